@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(gramlearn VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Learns context-free grammars by asking questions")
+
+option(GRAMLEARN_TESTS "Build the tests" OFF)
+option(GRAMLEARN_BENCHMARKS "Build the benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/sources.cmake)
+include(cmake/library.cmake)
+
+# Each file in cmake/targets adds one program or module on top of the library.
+file(GLOB target_files CONFIGURE_DEPENDS cmake/targets/*.cmake)
+foreach(target_file IN LISTS target_files)
+  include(${target_file})
+endforeach()

@@ -1,0 +1,22 @@
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(gramlearn_library STATIC)
+add_library(gramlearn::gramlearn ALIAS gramlearn_library)
+set_target_properties(gramlearn_library PROPERTIES OUTPUT_NAME gramlearn EXPORT_NAME gramlearn)
+target_compile_features(gramlearn_library PUBLIC cxx_std_20)
+target_include_directories(gramlearn_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+target_link_libraries(gramlearn_library PRIVATE
+  absl::flat_hash_map absl::flat_hash_set fmt::fmt nlohmann_json::nlohmann_json SQLite::SQLite3
+  Threads::Threads ${CMAKE_DL_LIBS})
+
+# A folder may use only the folders before it.
+foreach(folder grammar formats parse generate oracle score diagnosis compare teacher papers
+               readable learn diff report)
+  gramlearn_add_folder(gramlearn_library src/${folder})
+endforeach()
