@@ -18,11 +18,15 @@ class CharSet {
   CharSet() = default;
   explicit CharSet(char32_t code) : CharSet(code, code) {}
   CharSet(char32_t low, char32_t high);
+  // The union of ranges that may overlap and come in any order.
+  explicit CharSet(std::vector<Range> ranges);
 
   // Every Unicode scalar value: no surrogates, and so no raw bytes.
   static CharSet unicode();
   // U+DC80 to U+DCFF, which stand for bytes that are not valid UTF-8.
   static CharSet raw_bytes();
+  // Both of these: everything that an input can hold.
+  static CharSet any();
 
   [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
   [[nodiscard]] bool empty() const { return ranges_.empty(); }

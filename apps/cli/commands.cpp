@@ -1,0 +1,10 @@
+#include "commands.hpp"
+
+namespace gramlearn::cli {
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  return commands;
+}
+
+}  // namespace gramlearn::cli

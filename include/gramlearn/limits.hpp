@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+// Input beyond these limits is refused with an InputError. docs/limits.md lists them.
+namespace gramlearn::limits {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+
+inline constexpr std::size_t grammar_bytes = 16 * mebibyte;
+// Parentheses and repetition marks inside one another, within one rule.
+inline constexpr std::size_t grammar_nesting = 200;
+// One input, and all the inputs of a folder or list together.
+inline constexpr std::size_t input_bytes = 64 * mebibyte;
+inline constexpr std::size_t corpus_bytes = 256 * mebibyte;
+inline constexpr std::size_t corpus_inputs = 1'000'000;
+// What one parse may keep. Only highly ambiguous grammars come near it.
+inline constexpr std::size_t parser_bytes = 2048 * mebibyte;
+inline constexpr std::size_t derivation_nodes = 50'000'000;
+
+}  // namespace gramlearn::limits
