@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "gramlearn/errors.hpp"
+
 namespace gramlearn {
 
 enum class Verdict : std::uint8_t { accept, reject, timeout, crash };
@@ -26,6 +28,28 @@ class Oracle {
   virtual std::vector<Verdict> ask_again(std::span<const std::string> inputs) {
     return ask(inputs);
   }
+
+  // Whether the latest answers came by a shortcut that AnswersWithdrawn may yet take back.
+  [[nodiscard]] virtual bool provisional() const { return false; }
 };
+
+// A spot check found the oracle's shortcut wrong, so whatever was built on its answers is void.
+class AnswersWithdrawn : public OracleError {
+ public:
+  using OracleError::OracleError;
+};
+
+// Runs `work`, and once more from the start each time that an oracle withdraws its answers. An
+// oracle does so at most once. Caches must live inside `work`.
+template <typename Work>
+auto restart_if_withdrawn(const Work& work) {
+  for (;;) {
+    try {
+      return work();
+    } catch (const AnswersWithdrawn&) {
+      continue;
+    }
+  }
+}
 
 }  // namespace gramlearn

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gramlearn/oracle.hpp"
+
+namespace gramlearn {
+
+// Asks a function, on the calling thread. Its exceptions pass through.
+class FunctionOracle final : public Oracle {
+ public:
+  using Predicate = std::function<bool(const std::string&)>;
+  using Batch = std::function<std::vector<Verdict>(std::span<const std::string>)>;
+
+  explicit FunctionOracle(Predicate accepts);
+  explicit FunctionOracle(Batch answer);
+
+  // Throws OracleError if a batch function does not give one verdict per input.
+  std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+
+ private:
+  Batch answer_;
+};
+
+}  // namespace gramlearn

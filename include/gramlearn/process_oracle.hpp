@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gramlearn/oracle.hpp"
+
+namespace gramlearn {
+
+enum class Driver : std::uint8_t {
+  automatic,  // fork where that is sound, else spawn
+  spawn,      // one plain process per query
+  fork,       // a fork server preloaded into the unmodified program
+  lines,      // long-lived workers on the protocol of docs/oracles.md
+  harness,    // LLVMFuzzerTestOneInput of a shared library; -1 rejects
+};
+
+// "auto", "spawn", "fork", "lines" or "harness". Any other name throws InputError.
+Driver driver_named(std::string_view name);
+std::string_view name_of(Driver driver);
+
+struct ProcessOptions {
+  Driver driver = Driver::automatic;
+  unsigned jobs = 0;  // 0: one per core
+  double timeout_seconds = 5;
+  // Ends the name of the input's file, for programs that go by it: ".json".
+  std::string suffix;
+  // Both end a batch midway by throwing Stopped. The clock starts when the oracle is made.
+  std::function<bool()> interrupted;
+  std::optional<double> max_seconds;
+  // Told, on the calling thread, why Driver::automatic gave up the fork server.
+  std::function<void(const std::string&)> on_notice;
+};
+
+// Asks a program. "@@" in an argument stands for the input's file; without it the input arrives on
+// standard input. Exit status 0 accepts. No process or file outlives the oracle.
+//
+// Driver::automatic may throw AnswersWithdrawn, once; see restart_if_withdrawn.
+class ProcessOracle final : public Oracle {
+ public:
+  // Starts no program yet. Throws OracleError if there is none to start, InputError for bad options.
+  explicit ProcessOracle(std::vector<std::string> command, ProcessOptions options = {});
+  ~ProcessOracle() override;
+
+  std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+  [[nodiscard]] bool provisional() const override;
+
+  // Runs the program once more, and says how it ended and what it printed. For error messages.
+  std::string explain(const std::string& input);
+
+  // Actual runs, with retries and spot checks.
+  [[nodiscard]] std::uint64_t executions() const;
+  // The driver that answers now; never Driver::automatic.
+  [[nodiscard]] Driver driver() const;
+  [[nodiscard]] unsigned jobs() const;
+  // The command with digests of its program and scripts.
+  [[nodiscard]] std::string identity() const;
+  // The program, and the scripts and programs among its arguments.
+  [[nodiscard]] std::vector<std::filesystem::path> code_files() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+// The words of a command line as a shell would split them. A line that needs a shell, for a pipe
+// or a redirection, becomes {"/bin/sh", "-c", line}.
+std::vector<std::string> split_command(std::string_view line);
+
+}  // namespace gramlearn

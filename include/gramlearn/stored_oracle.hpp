@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gramlearn/oracle.hpp"
+
+namespace gramlearn {
+
+struct StoreOptions {
+  // Says whose answers these are; see ProcessOracle::identity.
+  std::string identity;
+  // Reuse the stored answers. Otherwise the first new answer replaces those of this identity.
+  bool resume = false;
+  // Timeouts stored under a shorter limit are asked again.
+  double timeout_seconds = 0;
+  // Larger batches are asked and saved in parts, which bounds what a killed run loses.
+  std::size_t max_batch = std::numeric_limits<std::size_t>::max();
+};
+
+// Saves the answers of `inner` in a SQLite file before returning them. Throws InputError, and leaves
+// the file as it was, if it is damaged, in use, unwritable or resumed under another identity.
+class StoredOracle final : public Oracle {
+ public:
+  StoredOracle(Oracle& inner, const std::filesystem::path& file, StoreOptions options);
+  ~StoredOracle() override;
+
+  std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+  // Each repeat is stored as a question of its own, so a resumed run replays these as well.
+  std::vector<Verdict> ask_again(std::span<const std::string> inputs) override;
+  [[nodiscard]] bool provisional() const override;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace gramlearn
