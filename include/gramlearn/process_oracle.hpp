@@ -35,6 +35,8 @@ struct ProcessOptions {
   // Both end a batch midway by throwing Stopped. The clock starts when the oracle is made.
   std::function<bool()> interrupted;
   std::optional<double> max_seconds;
+  // A store replays answers of an earlier run, so there are always some to withdraw.
+  bool resumed = false;
   // Told, on the calling thread, why Driver::automatic gave up the fork server.
   std::function<void(const std::string&)> on_notice;
 };
@@ -45,8 +47,9 @@ struct ProcessOptions {
 // Driver::automatic may throw AnswersWithdrawn, once; see restart_if_withdrawn.
 class ProcessOracle final : public Oracle {
  public:
-  // Starts no program yet. Throws OracleError if there is none to start, InputError for bad options.
-  explicit ProcessOracle(std::vector<std::string> command, ProcessOptions options = {});
+  // Starts no program yet. Throws OracleError if there is none to start, InputError for bad
+  // options.
+  explicit ProcessOracle(std::vector<std::string> command, const ProcessOptions& options = {});
   ~ProcessOracle() override;
 
   std::vector<Verdict> ask(std::span<const std::string> inputs) override;

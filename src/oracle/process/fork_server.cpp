@@ -1,0 +1,125 @@
+#include "oracle/process/fork_server.hpp"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <future>
+
+#include "oracle/process/fork_point.hpp"
+#include "oracle/process/spawn_runner.hpp"
+
+namespace gramlearn {
+namespace {
+
+using fork_protocol::Message;
+
+// The server takes both additions out again, for the sake of programs that the oracle starts.
+std::vector<std::string> with_preload(std::vector<std::string> environment,
+                                      const std::string& library) {
+  const char* others = std::getenv("LD_PRELOAD");
+  set_variable(environment, "LD_PRELOAD",
+               others != nullptr ? fmt::format("{}:{}", others, library) : library);
+  // Otherwise each run would look up its symbols again.
+  if (std::getenv("LD_BIND_NOW") == nullptr) {
+    set_variable(environment, "LD_BIND_NOW", "gramlearn");
+  }
+  return environment;
+}
+
+}  // namespace
+
+ForkServer::ForkServer(RunContext& context, const std::string& library, const Waiter& waiter)
+    : context_(context),
+      input_path_(context.input_file()),
+      input_file_(create_input_file(input_path_, "")) {
+  fstat(input_file_.get(), &input_status_);
+  const Descriptor reader(open(input_path_.c_str(), O_RDONLY | O_CLOEXEC), "open a temporary file");
+  start({context.command.program(), context.command.words_for(input_path_),
+         with_preload(context.workspace.environment(), library)},
+        context.command.names_input() ? context.null.get() : reader.get(), waiter);
+  const std::optional<Message> greeting = receive(waiter);
+  if (!greeting) {
+    throw ForkServerFault{"its server does not answer"};
+  }
+  if (greeting->kind != Message::Kind::ready) {
+    throw ForkServerFault{
+        fmt::format("it holds descriptor {} open, which runs cannot share", greeting->value)};
+  }
+}
+
+// A trace cannot be waited for with poll, so it gets a thread while this one keeps the time.
+void ForkServer::start(const Invocation& invocation, int standard_input, const Waiter& waiter) {
+  const Event traced;
+  std::promise<void> started;
+  const int null = context_.null.get();
+  auto refusal = std::async(std::launch::async, [&]() -> std::optional<std::string> {
+    try {
+      server_.emplace(
+          start_traced(invocation, {standard_input, null, null}, channel_.theirs.get()));
+    } catch (const OracleError&) {
+      started.set_exception(std::current_exception());
+      return std::nullopt;
+    }
+    started.set_value();
+    std::optional<std::string> reason = run_to_fork_point(server_->pid(), input_status_);
+    traced.set();
+    return reason;
+  });
+  started.get_future().get();
+  channel_.theirs = {};
+  try {
+    if (!waiter.wait_readable(traced.fd(), deadline_after(context_.options.timeout_seconds))) {
+      throw ForkServerFault{"it does not reach its input within the timeout"};
+    }
+  } catch (...) {
+    kill(server_->pid(), SIGKILL);
+    throw;
+  }
+  if (const std::optional<std::string> reason = refusal.get()) {
+    throw ForkServerFault{*reason};
+  }
+}
+
+// At the end of its channel the server kills the group of the current run, which is not ours.
+ForkServer::~ForkServer() {
+  constexpr int grace_milliseconds = 1000;
+  shutdown(channel_.ours.get(), SHUT_RDWR);
+  pollfd exit{server_->exit_fd(), POLLIN, 0};
+  poll(&exit, 1, grace_milliseconds);
+  unlink(input_path_.c_str());
+}
+
+std::optional<Message> ForkServer::receive(const Waiter& waiter) const {
+  if (!waiter.wait_readable(channel_.ours.get(),
+                            deadline_after(context_.options.timeout_seconds))) {
+    return std::nullopt;
+  }
+  Message message{};
+  if (recv(channel_.ours.get(), &message, sizeof message, 0) != sizeof message) {
+    throw ForkServerFault{"its server dies"};
+  }
+  return message;
+}
+
+Verdict ForkServer::run(const std::string& input, const Waiter& waiter) {
+  overwrite(input_file_, input);
+  ++context_.executions;
+  send(channel_.ours.get(), "!", 1, MSG_NOSIGNAL);
+  const std::optional<Message> message = receive(waiter);
+  if (!message) {
+    return Verdict::timeout;
+  }
+  if (message->kind != Message::Kind::ended) {
+    throw ForkServerFault{"it signals itself by a process id from before the fork"};
+  }
+  struct stat now {};
+  if (lstat(input_path_.c_str(), &now) != 0 || now.st_ino != input_status_.st_ino ||
+      now.st_mode != input_status_.st_mode) {
+    throw ForkServerFault{"it removes or replaces its input"};
+  }
+  return verdict_of_status(message->value);
+}
+
+}  // namespace gramlearn
