@@ -36,17 +36,17 @@ std::span<const ExportFormatInfo> export_formats();
 ExportFormat export_format_named(std::string_view name);
 
 // The characters that exported sentences may hold.
-enum class Alphabet : std::uint8_t {
+enum class ExportAlphabet : std::uint8_t {
   all,
   unicode,  // leaves out sentences that are not valid UTF-8
   ascii,
 };
 
 // Takes "all", "unicode" or "ascii". Throws InputError for any other name.
-Alphabet alphabet_named(std::string_view name);
+ExportAlphabet export_alphabet_named(std::string_view name);
 
 struct ExportOptions {
-  Alphabet alphabet = Alphabet::all;
+  ExportAlphabet alphabet = ExportAlphabet::all;
   // The name of an ANTLR grammar, which must equal the stem of its file.
   std::string name = "Learned";
 };
