@@ -17,6 +17,6 @@ target_link_libraries(gramlearn_library PRIVATE
 
 # A folder may use only the folders before it.
 foreach(folder grammar formats parse generate oracle score diagnosis compare teacher papers
-               readable learn diff report)
+               readable learn run diff report)
   gramlearn_add_folder(gramlearn_library src/${folder})
 endforeach()

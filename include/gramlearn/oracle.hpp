@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "gramlearn/errors.hpp"
@@ -10,6 +12,11 @@
 namespace gramlearn {
 
 enum class Verdict : std::uint8_t { accept, reject, timeout, crash };
+
+constexpr std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 4> names{"accept", "reject", "timeout", "crash"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
 
 // Decides which inputs are valid. Inputs are bytes.
 class Oracle {

@@ -53,6 +53,8 @@ class ProcessOracle final : public Oracle {
   ~ProcessOracle() override;
 
   std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+  // Never rests on a fork server alone.
+  std::vector<Verdict> ask_again(std::span<const std::string> inputs) override;
   [[nodiscard]] bool provisional() const override;
 
   // Runs the program once more, and says how it ended and what it printed. For error messages.

@@ -81,8 +81,7 @@ std::string find_library(const std::string& name) {
 
 std::string fingerprint(const std::filesystem::path& file) {
   const Digest digest = digest_of(read_start(file, std::numeric_limits<std::size_t>::max()));
-  return fmt::format("{}[{:02x}]", std::filesystem::canonical(file).string(),
-                     fmt::join(digest.begin(), digest.begin() + 8, ""));
+  return fmt::format("{}[{}]", std::filesystem::canonical(file).string(), short_hex(digest));
 }
 
 // None if the line needs more of a shell than its quoting.

@@ -8,7 +8,7 @@ namespace gramlearn {
 bool ForkTrust::due_for_check(Verdict verdict) {
   constexpr std::uint64_t always_checked = 8;
   constexpr std::uint64_t check_period = 100;
-  if (verdict == Verdict::crash) {
+  if (check_everything_ || verdict == Verdict::crash) {
     return true;
   }
   const std::uint64_t count = ++(verdict == Verdict::accept ? accepts_ : rejects_);

@@ -21,7 +21,8 @@ class ForkTrust {
 
   [[nodiscard]] const std::string& library() const { return library_.path(); }
   [[nodiscard]] bool holds() const { return holds_; }
-  // Only between batches.
+  // These two only between batches.
+  void check_everything(bool on) { check_everything_ = on; }
   [[nodiscard]] const std::optional<Loss>& loss() const { return loss_; }
 
   // Counts an answer of a server, and says whether a plain run must confirm it.
@@ -36,6 +37,7 @@ class ForkTrust {
   std::atomic<std::uint64_t> accepts_ = 0;
   std::atomic<std::uint64_t> rejects_ = 0;
   std::atomic<std::uint64_t> mishaps_ = 0;
+  bool check_everything_ = false;
   std::mutex mutex_;
   std::optional<Loss> loss_;
 };

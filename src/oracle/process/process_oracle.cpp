@@ -60,7 +60,10 @@ class ProcessOracle::State {
     }
   }
 
-  std::vector<Verdict> ask(std::span<const std::string> inputs) {
+  std::vector<Verdict> ask(std::span<const std::string> inputs, bool confirm) {
+    if (trust_) {
+      trust_->check_everything(confirm);
+    }
     std::vector<Verdict> verdicts = run_all(inputs);
     if (review_trust()) {
       verdicts = run_all(inputs);
@@ -199,7 +202,11 @@ ProcessOracle::ProcessOracle(std::vector<std::string> command, const ProcessOpti
 ProcessOracle::~ProcessOracle() = default;
 
 std::vector<Verdict> ProcessOracle::ask(std::span<const std::string> inputs) {
-  return state_->ask(inputs);
+  return state_->ask(inputs, false);
+}
+
+std::vector<Verdict> ProcessOracle::ask_again(std::span<const std::string> inputs) {
+  return state_->ask(inputs, true);
 }
 
 bool ProcessOracle::provisional() const { return state_->forking(); }

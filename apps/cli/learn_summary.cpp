@@ -1,0 +1,67 @@
+#include "learn_summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gramlearn/text.hpp"
+#include "progress_line.hpp"
+
+namespace gramlearn::cli {
+namespace {
+
+std::string stop_sentence(StopReason reason) {
+  if (reason == StopReason::finished) {
+    return "";
+  }
+  const char* cause = reason == StopReason::query_budget  ? "Stopped at the query budget"
+                      : reason == StopReason::time_budget ? "Stopped at the time budget"
+                                                          : "Interrupted";
+  return fmt::format("{}, with the best grammar so far; --resume reuses the answers.\n", cause);
+}
+
+std::string skipped_seeds(const std::vector<std::string>& names) {
+  constexpr std::size_t max_named = 20;
+  if (names.empty()) {
+    return "";
+  }
+  std::string text = fmt::format("Skipped {} that the oracle does not accept:\n",
+                                 counted(names.size(), "seed", "seeds"));
+  for (std::size_t n = 0; n < std::min(names.size(), max_named); ++n) {
+    const std::string quoted = quote(names[n]);
+    text += fmt::format("  {}\n", quoted.size() == names[n].size() + 2 ? names[n] : quoted);
+  }
+  if (names.size() > max_named) {
+    text += fmt::format("  and {} more, which --stats lists\n", names.size() - max_named);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string summarize_run(const RunStats& stats, const std::string& output,
+                          const std::string& findings) {
+  const LearnStats& run = stats.learning;
+  std::string text = skipped_seeds(stats.rejected_seed_names);
+  for (const Constraint& constraint : run.constraints) {
+    text +=
+        fmt::format("Beyond context-free: {}\n  accepted: {}\n  rejected: {}\n",
+                    constraint.description, quote(constraint.accepted), quote(constraint.rejected));
+  }
+  if (!run.timeouts.empty() || !run.crashes.empty()) {
+    text += fmt::format("The oracle had {} and {}; the inputs are in {}\n",
+                        counted(run.timeouts.size(), "timeout", "timeouts"),
+                        counted(run.crashes.size(), "crash", "crashes"), findings);
+  }
+  text += stop_sentence(run.stop);
+  text += fmt::format("Wrote {}: {} from {} in {} ({}, driver {}).\n", output,
+                      counted(stats.rules, "rule", "rules"),
+                      counted(run.queries, "query", "queries"), duration_words(run.seconds),
+                      counted(stats.executions, "oracle run", "oracle runs"), stats.driver);
+  return text + (run.precision
+                     ? fmt::format("Precision: {} on {}.", percent(*run.precision),
+                                   counted(run.precision_samples, "fresh sample", "fresh samples"))
+                     : "Precision was not measured; gramlearn score does that.");
+}
+
+}  // namespace gramlearn::cli

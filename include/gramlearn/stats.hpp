@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gramlearn/exact.hpp"
+#include "gramlearn/learn.hpp"
+
+// The JSON of `learn --stats`; docs/learn.md lists its members.
+namespace gramlearn {
+
+// What the learner counts, and what only its caller knows.
+struct RunStats {
+  LearnStats learning;
+  std::uint64_t executions = 0;  // actual oracle runs
+  std::size_t rules = 0;
+  std::string driver;
+  std::vector<std::string> rejected_seed_names;  // in the order of learning.rejected_seeds
+};
+
+std::string write_stats(const RunStats& stats);
+// Adds the counts of equivalence queries and counterexamples to the members that both runs have.
+std::string write_stats(const ExactlyLearned& learned, std::uint64_t executions);
+
+// Reads either kind. Only "queries" is required. Throws InputError.
+RunStats read_stats(std::string_view text, std::string_view source = "statistics");
+RunStats load_stats(const std::filesystem::path& path);
+
+// "finished", "query_budget", "time_budget" or "interrupted".
+std::string_view name_of(StopReason reason);
+
+}  // namespace gramlearn

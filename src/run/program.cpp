@@ -1,0 +1,110 @@
+#include "gramlearn/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "oracle/digest.hpp"
+
+namespace gramlearn {
+namespace {
+
+// What a killed run may lose, per job. Smaller parts would leave jobs idle at the end of each.
+constexpr std::size_t unsaved_answers_per_job = 64;
+
+ProcessOptions process_options(const ProgramOptions& options) {
+  ProcessOptions process = options.process;
+  process.resumed = options.store && options.resume;
+  return process;
+}
+
+// Notes whether the oracle gives nothing but refusals.
+class AcceptWatcher final : public Oracle {
+ public:
+  explicit AcceptWatcher(Oracle& inner) : inner_(inner) {}
+
+  std::vector<Verdict> ask(std::span<const std::string> inputs) override {
+    std::vector<Verdict> verdicts = inner_.ask(inputs);
+    answered_ |= !verdicts.empty();
+    accepted_ |= std::ranges::count(verdicts, Verdict::accept) > 0;
+    return verdicts;
+  }
+  std::vector<Verdict> ask_again(std::span<const std::string> inputs) override {
+    return inner_.ask_again(inputs);
+  }
+
+  [[nodiscard]] bool refuses_all() const { return answered_ && !accepted_; }
+
+ private:
+  Oracle& inner_;
+  bool answered_ = false;
+  bool accepted_ = false;
+};
+
+}  // namespace
+
+Program::Program(std::vector<std::string> command, const ProgramOptions& options)
+    : process_(std::move(command), process_options(options)) {
+  if (options.store) {
+    store_.emplace(
+        process_, *options.store,
+        StoreOptions{process_.identity(), options.resume, options.process.timeout_seconds,
+                     unsaved_answers_per_job * process_.jobs()});
+  }
+}
+
+LearnedRun learn_program(const Inputs& seeds, Program& program, const LearnOptions& options) {
+  AcceptWatcher oracle(program.oracle());
+  Learned learned;
+  try {
+    learned = restart_if_withdrawn([&] { return learn(seeds.texts, oracle, options); });
+  } catch (const OracleError& error) {
+    if (!oracle.refuses_all()) {
+      throw;
+    }
+    throw OracleError(fmt::format("{}\nOn {} it {}", error.what(), seeds.names.at(0),
+                                  program.process().explain(seeds.texts.at(0))));
+  }
+  RunStats stats{std::move(learned.stats), program.process().executions(),
+                 learned.grammar.rules.size(), std::string(name_of(program.process().driver()))};
+  for (const std::size_t seed : stats.learning.rejected_seeds) {
+    stats.rejected_seed_names.push_back(seeds.names.at(seed));
+  }
+  return {std::move(learned.grammar), std::move(stats)};
+}
+
+Inputs read_seeds(const std::filesystem::path& path) {
+  Inputs seeds = read_inputs(path);
+  if (seeds.texts.empty()) {
+    throw InputError(path.string() +
+                     ": there are no seeds; put a few inputs that the oracle accepts there");
+  }
+  return seeds;
+}
+
+std::string common_suffix(std::span<const std::string> names) {
+  const auto suffix_of = [](const std::string& name) {
+    return std::filesystem::path(name).extension().string();
+  };
+  const std::string suffix = names.empty() ? "" : suffix_of(names[0]);
+  // The suffix may become part of a shell command through "@@".
+  const bool plain = suffix.size() > 1 && std::all_of(suffix.begin() + 1, suffix.end(),
+                                                      [](unsigned char c) { return isalnum(c); });
+  const auto same = [&](const std::string& name) { return suffix_of(name) == suffix; };
+  return plain && std::ranges::all_of(names, same) ? suffix : "";
+}
+
+void save_findings(const LearnStats& stats, const std::filesystem::path& folder,
+                   const std::string& suffix) {
+  const auto save = [&](std::string_view kind, const std::vector<std::string>& inputs) {
+    for (const std::string& input : inputs) {
+      make_folder(folder);
+      write_file(folder / fmt::format("{}-{}{}", kind, short_hex(digest_of(input)), suffix), input,
+                 Durability::cached);
+    }
+  };
+  save("timeout", stats.timeouts);
+  save("crash", stats.crashes);
+}
+
+}  // namespace gramlearn
