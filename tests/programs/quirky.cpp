@@ -63,19 +63,26 @@ int main(int argc, char** argv) {
   Input input{};
   std::size_t limit = input.bytes.size();
   pthread_t helper{};
+  struct stat file {};
   if (habit == "thread") {
     sem_init(&input.filled, 0, 0);
     pthread_create(&helper, nullptr, judge_when_filled, &input);
-  } else if (habit == "stat") {
-    struct stat file {};
+  } else if (habit == "stat" || habit == "late-size") {
     stat(path, &file);
+  }
+  if (habit == "stat") {
     limit = static_cast<std::size_t>(file.st_size);
+    file = {};
+    stat("/", &file);
   }
   // Runs that shared the position of this file would each read another byte.
   const int settings = open(argv[0], O_RDONLY);
   input.fill(argc > 2 ? open(path, O_RDONLY) : STDIN_FILENO, limit);
   if (char first = 0; read(settings, &first, 1) != 1 || first != '\x7f') {
     return 2;
+  }
+  if (habit == "late-size" && static_cast<std::size_t>(file.st_size) != input.text.size()) {
+    return 1;
   }
   if (habit == "thread") {
     sem_post(&input.filled);

@@ -6,8 +6,9 @@
 // preloaded server in its place; each forked copy returns from the handler and makes the call.
 //
 // This rules out the usual faults of a fork server by construction. No thread runs yet. A wrapper
-// that execs is followed, and one that forks is stopped at its fork. A stat of the input is itself
-// the fork point. Opening the input is harmless, as the server rewinds every open file.
+// that execs is followed, and one that forks is stopped at its fork. A stat of the input is the
+// fork point too, unless its size provably goes unread. Opening the input is harmless, as the
+// server rewinds every open file.
 
 #include "oracle/process/fork_point.hpp"
 
@@ -19,7 +20,6 @@
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
-#include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 
@@ -27,8 +27,11 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstddef>
+#include <optional>
 
 #include "oracle/process/fork_protocol.hpp"
+#include "oracle/process/size_watch.hpp"
 
 namespace gramlearn {
 
@@ -68,98 +71,98 @@ namespace {
 
 class StartUpTracer {
  public:
-  StartUpTracer(pid_t pid, const struct stat& input) : pid_(pid), input_(input) {}
+  StartUpTracer(pid_t pid, const struct stat& input, unsigned stats_to_pass)
+      : pid_(pid), input_(input), stats_to_pass_(stats_to_pass) {}
 
-  std::optional<std::string> run() {
+  void run() {
     if (!wait_for_stop()) {
-      return "it cannot be started under ptrace";
+      throw ForkServerFault{"it cannot be started under ptrace"};
     }
     ptrace(PTRACE_SETOPTIONS, pid_, nullptr,
            PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL);
-    while (next_call_boundary()) {
+    for (unsigned stats = 0;;) {
+      run_to_call_boundary();
       const user_regs_struct entry = registers_;
       if (!harmless()) {
         registers_.orig_rax = ~0ULL;  // no such call, so the kernel skips it
         ptrace(PTRACE_SETREGS, pid_, nullptr, &registers_);
-        return next_call_boundary() ? serve_before(entry) : ended_early;
+        run_to_call_boundary();
+        return serve_before(entry);
       }
-      if (!next_call_boundary()) {
-        break;
-      }
-      if (revealed_input(entry)) {
+      run_to_call_boundary();
+      if (const std::optional<Word64> size = size_revealed_by(entry);
+          size && (stats == stats_to_pass_ || !sizes_.add(*size, stats++))) {
         return serve_before(entry);
       }
     }
-    return ended_early;
   }
 
  private:
-  static constexpr const char* ended_early = "it dies or hangs while starting under the server";
-  using Word = unsigned long long;
-
-  std::optional<int> wait_for_stop() const {
+  [[nodiscard]] std::optional<int> wait_for_stop() const {
     siginfo_t info{};
     while (waitid(P_PID, pid_, &info, WSTOPPED | WEXITED | WNOWAIT) != 0 && errno == EINTR) {
     }
     return info.si_code == CLD_TRAPPED ? std::optional(info.si_status) : std::nullopt;
   }
 
-  // Runs to the entry or the exit of a system call. False if the program dies or gets a signal.
-  bool next_call_boundary() {
+  // Runs to the entry or the exit of a system call.
+  void run_to_call_boundary() {
     constexpr int call_stop = SIGTRAP | 0x80;
     constexpr int exec_stop = SIGTRAP | PTRACE_EVENT_EXEC << 8;
     for (;;) {
       ptrace(PTRACE_SYSCALL, pid_, nullptr, nullptr);
       const std::optional<int> stop = wait_for_stop();
-      if (stop != exec_stop) {
-        return stop == call_stop && ptrace(PTRACE_GETREGS, pid_, nullptr, &registers_) == 0;
+      if (stop == call_stop && ptrace(PTRACE_GETREGS, pid_, nullptr, &registers_) == 0) {
+        return sizes_.release_overwritten();
       }
-      preloaded_ = false;
+      if (stop == exec_stop) {
+        preloaded_ = false;
+      } else if (stop != SIGTRAP) {
+        throw ForkServerFault{"it dies while starting under the server"};
+      } else if (const std::optional<unsigned> stat = sizes_.read_at_trap()) {
+        throw ForkPointPassed{*stat};
+      }
     }
   }
 
   // Sets the program back to just before the call that it made with `entry`, and leaves it.
-  std::optional<std::string> serve_before(user_regs_struct entry) const {
+  void serve_before(user_regs_struct entry) {
     if (!preloaded_) {
-      return "it does not load a preloaded library, as it is static or setuid, or clears "
-             "LD_PRELOAD";
+      throw ForkServerFault{
+          "it does not load a preloaded library, as it is static or setuid, or clears LD_PRELOAD"};
     }
-    constexpr Word syscall_instruction_size = 2;
+    if (const std::optional<unsigned> stat = sizes_.release_all()) {
+      throw ForkPointPassed{*stat};
+    }
+    constexpr Word64 syscall_instruction_size = 2;
     entry.rax = std::exchange(entry.orig_rax, ~0ULL);
     entry.rip -= syscall_instruction_size;
     ptrace(PTRACE_SETREGS, pid_, nullptr, &entry);
     kill(pid_, fork_protocol::start_signal);
     ptrace(PTRACE_DETACH, pid_, nullptr, nullptr);
-    return std::nullopt;
   }
 
   template <typename Value>
-  Value peek(Word address) const {
-    Value value{};
-    const iovec local{&value, sizeof value};
-    const iovec remote{reinterpret_cast<void*>(address), sizeof value};
-    process_vm_readv(pid_, &local, 1, &remote, 1, 0);
-    return value;
+  [[nodiscard]] Value peek(Word64 address) const {
+    return peek_tracee<Value>(pid_, address);
   }
 
-  // Whether a call that only fills a buffer has just described the input. Looking at the result
-  // catches every name of the file, /dev/stdin included.
-  [[nodiscard]] bool revealed_input(const user_regs_struct& entry) const {
+  // Where a stat has just put the size of the input. Looking at the result catches every name of
+  // the file, /dev/stdin included.
+  [[nodiscard]] std::optional<Word64> size_revealed_by(const user_regs_struct& entry) const {
+    const Word64 call = entry.orig_rax;
+    const Word64 buffer = call == SYS_newfstatat ? entry.rdx : entry.rsi;
     if (registers_.rax != 0) {
-      return false;
+      return std::nullopt;
     }
-    switch (entry.orig_rax) {
-      case SYS_stat:
-      case SYS_lstat:
-      case SYS_fstat:
-        return is_input(peek<struct stat>(entry.rsi));
-      case SYS_newfstatat:
-        return is_input(peek<struct stat>(entry.rdx));
-      case SYS_statx:
-        return peek<struct statx>(entry.r8).stx_ino == input_.st_ino;
-      default:
-        return false;
+    if (call == SYS_statx && peek<struct statx>(entry.r8).stx_ino == input_.st_ino) {
+      return entry.r8 + offsetof(struct statx, stx_size);
     }
+    if ((call == SYS_stat || call == SYS_lstat || call == SYS_fstat || call == SYS_newfstatat) &&
+        is_input(peek<struct stat>(buffer))) {
+      return buffer + offsetof(struct stat, st_size);
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] bool is_input(const struct stat& file) const {
@@ -167,7 +170,7 @@ class StartUpTracer {
   }
 
   // A regular file other than the input, a folder, /dev/null, or a descriptor that is not open.
-  [[nodiscard]] bool is_constant(Word fd) const {
+  [[nodiscard]] bool is_constant(Word64 fd) const {
     struct stat file {};
     if (stat(fmt::format("/proc/{}/fd/{}", pid_, static_cast<int>(fd)).c_str(), &file) != 0) {
       return errno == ENOENT;
@@ -176,20 +179,20 @@ class StartUpTracer {
            (S_ISCHR(file.st_mode) && file.st_rdev == makedev(1, 3));
   }
 
-  [[nodiscard]] bool opens_harmlessly(Word path, Word flags) const {
+  [[nodiscard]] bool opens_harmlessly(Word64 path, Word64 flags) const {
     using Name = std::array<char, sizeof "/dev/null">;
     return (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY ||
            peek<Name>(path) == std::to_array("/dev/null");
   }
 
   // The first handler of the start signal after an exec is the preloaded library's.
-  bool handles_signal_harmlessly(int number, Word action) {
+  bool handles_signal_harmlessly(int number, Word64 action) {
     return number != fork_protocol::start_signal || action == 0 || !std::exchange(preloaded_, true);
   }
 
-  [[nodiscard]] bool masks_harmlessly(Word how, Word set) const {
+  [[nodiscard]] bool masks_harmlessly(Word64 how, Word64 set) const {
     return set == 0 || how == SIG_UNBLOCK ||
-           (peek<Word>(set) >> (fork_protocol::start_signal - 1) & 1) == 0;
+           (peek<Word64>(set) >> (fork_protocol::start_signal - 1) & 1) == 0;
   }
 
   bool harmless() {
@@ -199,9 +202,10 @@ class StartUpTracer {
     switch (call.orig_rax) {
       case SYS_read:
       case SYS_pread64:
-      case SYS_lseek:
       case SYS_getdents64:
         return is_constant(call.rdi);
+      case SYS_lseek:
+        return call.rdx == SEEK_SET || call.rdx == SEEK_CUR || is_constant(call.rdi);
       case SYS_mmap:
         return ((call.r10 & MAP_ANONYMOUS) != 0 || is_constant(call.r8)) &&
                (call.r10 & (MAP_ANONYMOUS | MAP_SHARED)) != (MAP_ANONYMOUS | MAP_SHARED);
@@ -247,20 +251,22 @@ class StartUpTracer {
 
   pid_t pid_;
   const struct stat& input_;
+  unsigned stats_to_pass_;
+  SizeWatch sizes_{pid_};
   user_regs_struct registers_{};
   bool preloaded_ = false;
 };
 
 }  // namespace
 
-std::optional<std::string> run_to_fork_point(pid_t pid, const struct stat& input) {
-  return StartUpTracer(pid, input).run();
+void run_to_fork_point(pid_t pid, const struct stat& input, unsigned stats_to_pass) {
+  StartUpTracer(pid, input, stats_to_pass).run();
 }
 
 #else
 
-std::optional<std::string> run_to_fork_point(pid_t, const struct stat&) {
-  return "the fork server needs an x86-64 machine";
+void run_to_fork_point(pid_t, const struct stat&, unsigned) {
+  throw ForkServerFault{"the fork server needs an x86-64 machine"};
 }
 
 #endif

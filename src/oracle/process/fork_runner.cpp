@@ -31,6 +31,16 @@ void ForkTrust::lose(Loss loss) {
   holds_ = false;
 }
 
+std::unique_ptr<ForkServer> ForkRunner::start_server(const Waiter& waiter) {
+  for (;;) {
+    try {
+      return std::make_unique<ForkServer>(context_, trust_.library(), trust_.stats_to_pass, waiter);
+    } catch (const ForkPointPassed& passed) {
+      trust_.stats_to_pass = passed.stats_to_pass;
+    }
+  }
+}
+
 std::optional<Verdict> ForkRunner::ask_server(const std::string& input, const Waiter& waiter) {
   // The server is put back only if it answers.
   std::unique_ptr<ForkServer> server = std::move(server_);
@@ -39,7 +49,7 @@ std::optional<Verdict> ForkRunner::ask_server(const std::string& input, const Wa
   }
   try {
     if (!server) {
-      server = std::make_unique<ForkServer>(context_, trust_.library(), waiter);
+      server = start_server(waiter);
     }
     const Verdict verdict = server->run(input, waiter);
     if (verdict != Verdict::timeout) {

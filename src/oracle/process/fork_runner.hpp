@@ -31,6 +31,9 @@ class ForkTrust {
   void note_mishap(const std::string& reason);
   void lose(Loss loss);
 
+  // For run_to_fork_point: what one job finds out spares the others a start.
+  std::atomic<unsigned> stats_to_pass = 16;
+
  private:
   EmbeddedFile library_{EmbeddedFile::Which::fork_server};
   std::atomic<bool> holds_ = true;
@@ -56,6 +59,7 @@ class ForkRunner final : public Runner {
   }
 
  private:
+  std::unique_ptr<ForkServer> start_server(const Waiter& waiter);
   // None if there is no server, or it failed.
   std::optional<Verdict> ask_server(const std::string& input, const Waiter& waiter);
   Verdict run_one(const std::string& input, const Waiter& waiter);

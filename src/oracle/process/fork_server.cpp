@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <future>
 
-#include "oracle/process/fork_point.hpp"
 #include "oracle/process/spawn_runner.hpp"
 
 namespace gramlearn {
@@ -30,7 +29,8 @@ std::vector<std::string> with_preload(std::vector<std::string> environment,
 
 }  // namespace
 
-ForkServer::ForkServer(RunContext& context, const std::string& library, const Waiter& waiter)
+ForkServer::ForkServer(RunContext& context, const std::string& library, unsigned stats_to_pass,
+                       const Waiter& waiter)
     : context_(context),
       input_path_(context.input_file()),
       input_file_(create_input_file(input_path_, "")) {
@@ -38,7 +38,7 @@ ForkServer::ForkServer(RunContext& context, const std::string& library, const Wa
   const Descriptor reader(open(input_path_.c_str(), O_RDONLY | O_CLOEXEC), "open a temporary file");
   start({context.command.program(), context.command.words_for(input_path_),
          with_preload(context.workspace.environment(), library)},
-        context.command.names_input() ? context.null.get() : reader.get(), waiter);
+        context.command.names_input() ? context.null.get() : reader.get(), stats_to_pass, waiter);
   const std::optional<Message> greeting = receive(waiter);
   if (!greeting) {
     throw ForkServerFault{"its server does not answer"};
@@ -50,24 +50,30 @@ ForkServer::ForkServer(RunContext& context, const std::string& library, const Wa
 }
 
 // A trace cannot be waited for with poll, so it gets a thread while this one keeps the time.
-void ForkServer::start(const Invocation& invocation, int standard_input, const Waiter& waiter) {
+void ForkServer::start(const Invocation& invocation, int standard_input, unsigned stats_to_pass,
+                       const Waiter& waiter) {
   const Event traced;
   std::promise<void> started;
+  std::future<void> running = started.get_future();
   const int null = context_.null.get();
-  auto refusal = std::async(std::launch::async, [&]() -> std::optional<std::string> {
+  std::future<void> trace = std::async(std::launch::async, [&] {
     try {
       server_.emplace(
           start_traced(invocation, {standard_input, null, null}, channel_.theirs.get()));
-    } catch (const OracleError&) {
+    } catch (...) {
       started.set_exception(std::current_exception());
-      return std::nullopt;
+      return;
     }
     started.set_value();
-    std::optional<std::string> reason = run_to_fork_point(server_->pid(), input_status_);
+    try {
+      run_to_fork_point(server_->pid(), input_status_, stats_to_pass);
+    } catch (...) {
+      traced.set();
+      throw;
+    }
     traced.set();
-    return reason;
   });
-  started.get_future().get();
+  running.get();
   channel_.theirs = {};
   try {
     if (!waiter.wait_readable(traced.fd(), deadline_after(context_.options.timeout_seconds))) {
@@ -77,9 +83,7 @@ void ForkServer::start(const Invocation& invocation, int standard_input, const W
     kill(server_->pid(), SIGKILL);
     throw;
   }
-  if (const std::optional<std::string> reason = refusal.get()) {
-    throw ForkServerFault{*reason};
-  }
+  trace.get();
 }
 
 // At the end of its channel the server kills the group of the current run, which is not ours.

@@ -5,23 +5,20 @@
 #include <optional>
 #include <string>
 
-#include "oracle/process/child.hpp"
+#include "oracle/process/fork_point.hpp"
 #include "oracle/process/fork_protocol.hpp"
 #include "oracle/process/runner.hpp"
 
 namespace gramlearn {
 
-// The oracle cannot be a fork server, or this server cannot go on.
-struct ForkServerFault {
-  std::string reason;  // a phrase about "it"
-};
-
 // The oracle, stopped at its fork point with `library` preloaded. After an exception or a timeout
 // the server is of no further use.
 class ForkServer {
  public:
-  // Both throw ForkServerFault.
-  ForkServer(RunContext& context, const std::string& library, const Waiter& waiter);
+  // Throws what run_to_fork_point throws.
+  ForkServer(RunContext& context, const std::string& library, unsigned stats_to_pass,
+             const Waiter& waiter);
+  // Throws ForkServerFault.
   Verdict run(const std::string& input, const Waiter& waiter);
 
   ForkServer(const ForkServer&) = delete;
@@ -29,7 +26,8 @@ class ForkServer {
   ~ForkServer();
 
  private:
-  void start(const Invocation& invocation, int standard_input, const Waiter& waiter);
+  void start(const Invocation& invocation, int standard_input, unsigned stats_to_pass,
+             const Waiter& waiter);
   std::optional<fork_protocol::Message> receive(const Waiter& waiter) const;
 
   RunContext& context_;

@@ -28,6 +28,20 @@ TEST(ForkServer, ForksBeforeAStatUnderAnyName) {
   expect_right_when_forked({quirky, "stat"});
 }
 
+TEST(ForkServer, NoticesASizeThatIsReadOnlyAfterTheInput) {
+  expect_right_when_forked({quirky, "late-size", "@@"});
+}
+
+// Python stats its standard input as it starts. Its process id changes only if the fork comes
+// later.
+TEST(ForkServer, PassesAStatWhoseSizeGoesUnread) {
+  ProcessOracle oracle({"/usr/bin/python3", "-I", "-S", "-c",
+                        "import os, sys; early = os.getpid(); sys.stdin.read(); "
+                        "sys.exit(early != os.getpid())"},
+                       {.driver = Driver::fork, .jobs = 1});
+  EXPECT_MENTIONS(message_of<OracleError>([&] { oracle.ask(Texts{"a"}); }), "disagree");
+}
+
 TEST(ForkServer, FollowsAWrapperThatOpensTheInputAndExecs) {
   expect_right_when_forked(shell("exec " + quirky + " stat <$1 >/dev/null 2>&1"));
 }
