@@ -5,5 +5,9 @@
 namespace gramlearn::cli {
 
 // One per file; commands.cpp puts them in the order of the help.
+Command parse_command();
+Command generate_command();
+Command score_command();
+Command export_command();
 
 }  // namespace gramlearn::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace gramlearn {
 struct ParseOptions {
   Symbol start = start_symbol;
   bool derivation = false;
+  // Polled during a long parse; true ends it with Stopped.
+  std::function<bool()> interrupted;
 };
 
 struct ParseResult {

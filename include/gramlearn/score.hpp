@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,8 @@ struct ScoreOptions {
   // Sentences to draw. Half as many near misses are sought.
   std::size_t samples = 1000;
   std::uint64_t seed = 0;
+  // Polled while parsing; true ends the work with Stopped.
+  std::function<bool()> interrupted;
 };
 
 // Sentences of a grammar, as bytes. Both lists are empty if the language is.

@@ -1,0 +1,229 @@
+// An expression is first spelled as words, between which a line may break, and then laid out.
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <utility>
+
+#include "formats/native_names.hpp"
+#include "gramlearn/formats.hpp"
+#include "gramlearn/text.hpp"
+#include "grammar/spelling.hpp"
+
+namespace gramlearn {
+namespace {
+
+constexpr std::size_t ebnf_line_width = 100;
+
+std::string class_members(const CharSet& chars) {
+  std::string members;
+  for (const auto [low, high] : chars.ranges()) {
+    append_spelled(members, low, U"]-");
+    if (high > low + 1) {
+      members += '-';
+    }
+    if (high > low) {
+      append_spelled(members, high, U"]-");
+    }
+  }
+  return members;
+}
+
+// The members between the brackets. A hyphen on its own goes last, where it needs no escape.
+std::string class_contents(const CharSet& chars) {
+  const bool lone_hyphen = chars.contains('-') && !(chars.contains(',') && chars.contains('.'));
+  return lone_hyphen ? class_members(chars - CharSet('-')) + '-' : class_members(chars);
+}
+
+// One class; or two alternatives, because a negated class never holds raw bytes.
+std::vector<std::string> class_spellings(const CharSet& any_chars) {
+  const CharSet chars = any_chars & CharSet::any();
+  const CharSet raw = chars & CharSet::raw_bytes();
+  const std::string listed = class_contents(chars);
+  const std::string plain = (listed.starts_with('^') ? "[\\" : "[") + listed + ']';
+  const std::string negated = "[^" + class_contents(CharSet::unicode() - chars) + ']';
+  const std::string bytes = raw.empty() ? "" : '[' + class_members(raw) + ']';
+  if (plain.size() <= negated.size() + bytes.size()) {
+    return {plain};
+  }
+  return raw.empty() ? std::vector{negated} : std::vector{negated, bytes};
+}
+
+std::string literal_spelling(std::u32string_view text) {
+  const bool single = text.find('"') != text.npos && text.find('\'') == text.npos;
+  std::string spelled = single ? "'" : "\"";
+  for (const char32_t code : text) {
+    append_spelled(spelled, code, single ? U"" : U"\"");
+  }
+  return spelled + spelled.front();
+}
+
+struct EbnfWord {
+  std::string text;
+  std::size_t depth = 0;  // the parentheses open before it
+};
+
+class EbnfSpeller {
+ public:
+  explicit EbnfSpeller(std::function<std::string(RuleId)> name_of) : name_of_(std::move(name_of)) {}
+
+  std::vector<EbnfWord> words(const Expr& expr) {
+    spell(expr, Place::alternative);
+    return std::exchange(words_, {});
+  }
+
+ private:
+  enum class Place : std::uint8_t { alternative, item, operand };
+
+  void word(std::string_view text) {
+    words_.push_back({std::string(unwritten_, '(').append(text), depth_ - unwritten_});
+    unwritten_ = 0;
+  }
+
+  template <typename Items, typename Spell>
+  void list(const Items& items, bool is_choice, Place place, Spell spell_item) {
+    const bool grouped = is_choice ? place != Place::alternative : place == Place::operand;
+    unwritten_ += grouped ? 1 : 0;
+    depth_ += grouped ? 1 : 0;
+    for (const auto& item : items) {
+      if (is_choice && &item != &items.front()) {
+        word("|");
+      }
+      spell_item(item);
+    }
+    depth_ -= grouped ? 1 : 0;
+    words_.back().text += grouped ? ")" : "";
+  }
+
+  // The depth of this recursion is the nesting of the expression, which readers limit.
+  void spell(const Expr& expr, Place place) {
+    const bool is_choice = expr.kind == Expr::Kind::choice;
+    switch (expr.kind) {
+      case Expr::Kind::text:
+        return word(literal_spelling(expr.text));
+      case Expr::Kind::rule:
+        return word(name_of_(expr.rule));
+      case Expr::Kind::chars: {
+        const std::vector<std::string> classes = class_spellings(expr.chars);
+        return list(classes, true, classes.size() == 1 ? Place::alternative : place,
+                    [&](const std::string& text) { word(text); });
+      }
+      case Expr::Kind::sequence:
+      case Expr::Kind::choice:
+        if (expr.parts.empty()) {
+          return word(is_choice ? "[]" : "\"\"");
+        }
+        return list(expr.parts, is_choice, place, [&](const Expr& part) {
+          spell(part, is_choice ? Place::alternative : Place::item);
+        });
+      case Expr::Kind::optional:
+        return repeat(expr, '?');
+      case Expr::Kind::star:
+        return repeat(expr, '*');
+      case Expr::Kind::plus:
+        return repeat(expr, '+');
+    }
+  }
+
+  void repeat(const Expr& expr, char mark) {
+    spell(expr.parts.at(0), Place::operand);
+    words_.back().text += mark;
+  }
+
+  std::function<std::string(RuleId)> name_of_;
+  std::vector<EbnfWord> words_;
+  std::size_t depth_ = 0;
+  std::size_t unwritten_ = 0;  // parentheses that wait for the next word
+};
+
+using EbnfWords = std::span<const EbnfWord>;
+
+bool is_top_bar(const EbnfWord& word) { return word.depth == 0 && word.text == "|"; }
+
+std::size_t width_of(EbnfWords words) {
+  std::size_t width = 0;
+  for (const EbnfWord& word : words) {
+    width += 1 + word.text.size();
+  }
+  return width;
+}
+
+void append_words(std::string& out, EbnfWords words) {
+  for (const EbnfWord& word : words) {
+    out.append(" ").append(word.text);
+  }
+}
+
+// How many words go on a line with `room` columns: it ends inside as few parentheses as it can.
+std::size_t words_on_line(EbnfWords words, std::size_t room) {
+  const auto awkwardness = [&](std::size_t next) {
+    return 2 * words[next].depth + (words[next].text == "|" ? 0 : 1);
+  };
+  std::size_t best = 0;
+  std::size_t best_width = 0;
+  std::size_t width = 0;
+  for (std::size_t count = 1; count <= words.size(); ++count) {
+    width += 1 + words[count - 1].text.size();
+    if (width > room && best > 0) {
+      return best;
+    }
+    if (count < words.size() && words[count - 1].text != "|" &&
+        (best_width <= room / 3 || awkwardness(count) <= awkwardness(best))) {
+      best = count;
+      best_width = width;
+    }
+  }
+  return words.size();
+}
+
+void append_filled(std::string& out, EbnfWords words) {
+  for (std::size_t used = out.size() - (out.rfind('\n') + 1); !words.empty();) {
+    const std::size_t count =
+        words_on_line(words, ebnf_line_width - std::min(used, ebnf_line_width));
+    append_words(out, words.first(count));
+    words = words.subspan(count);
+    if (!words.empty()) {
+      used = is_top_bar(words.front()) ? 1 : 3;
+      out.append("\n").append(used, ' ');
+    }
+  }
+}
+
+// A long rule has a line for each alternative, unless they are short, as in a list of keywords.
+void append_rule(std::string& out, const std::string& name, EbnfWords words) {
+  constexpr std::size_t short_alternative = 18;
+  out.append(name).append(" ::=");
+  const auto bars = static_cast<std::size_t>(std::ranges::count_if(words, is_top_bar));
+  const std::size_t width = width_of(words);
+  const bool fills =
+      name.size() + 4 + width <= ebnf_line_width || width <= bars * short_alternative;
+  while (!words.empty()) {
+    const auto end = fills ? words.end() : std::find_if(words.begin() + 1, words.end(), is_top_bar);
+    append_filled(out, {words.begin(), end});
+    words = {end, words.end()};
+    out += words.empty() ? "\n" : "\n ";
+  }
+}
+
+}  // namespace
+
+std::string write_expr(const Expr& expr, const Grammar& grammar) {
+  EbnfSpeller speller([&](RuleId rule) { return native_name(grammar.rules.at(rule).name); });
+  std::string line;
+  append_words(line, speller.words(expr));
+  return line.substr(1);
+}
+
+std::string write_chars(const CharSet& chars) { return write_expr(one_of(chars), {}); }
+
+std::string write_ebnf(const Grammar& grammar) {
+  const std::vector<std::string> names = native_names(grammar);
+  EbnfSpeller speller([&](RuleId rule) { return names.at(rule); });
+  std::string out;
+  for (std::size_t rule = 0; rule < names.size(); ++rule) {
+    append_rule(out, names[rule], speller.words(grammar.rules[rule].body));
+  }
+  return out;
+}
+
+}  // namespace gramlearn
