@@ -4,6 +4,7 @@ namespace gramlearn::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
+  commands.push_back(learn_command());
   commands.push_back(parse_command());
   commands.push_back(generate_command());
   commands.push_back(score_command());

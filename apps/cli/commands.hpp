@@ -5,6 +5,7 @@
 namespace gramlearn::cli {
 
 // One per file; commands.cpp puts them in the order of the help.
+Command learn_command();
 Command parse_command();
 Command generate_command();
 Command score_command();

@@ -1,0 +1,96 @@
+#include <memory>
+
+#include "commands.hpp"
+#include "gramlearn/formats.hpp"
+#include "gramlearn/words.hpp"
+#include "learn_arguments.hpp"
+#include "learn_summary.hpp"
+#include "progress_line.hpp"
+
+namespace gramlearn::cli {
+namespace {
+
+// The options that only the learner for real programs takes.
+struct SteeringArguments {
+  std::optional<std::string> from;
+  std::vector<std::string> words;
+  bool harvest = false;
+
+  void declare(std::vector<Option>& options) {
+    options.insert(
+        options.end(),
+        {{"--from", "GRAMMAR", &from, "Continue from an earlier or edited grammar"},
+         {"--words", "FILE", &words,
+          "Keywords that the seeds lack: an AFL dictionary, a plain list or a binary; may repeat"},
+         {"--harvest-words", "", &harvest, "Try the strings of the oracle's program as keywords"}});
+  }
+
+  [[nodiscard]] LearnOptions learn_options() const {
+    LearnOptions options;
+    if (from) {
+      options.from = load_grammar(*from);
+    }
+    for (const std::string& file : words) {
+      std::ranges::move(load_words(file), std::back_inserter(options.words));
+    }
+    return options;
+  }
+};
+
+Status learn_from_program(const LearnArguments& arguments, const SteeringArguments& steering) {
+  if (!arguments.seeds) {
+    throw InputError("no seeds were given; name a folder of valid inputs with --seeds");
+  }
+  if (arguments.command.empty()) {
+    throw InputError("no oracle was given; end the command with -- PROGRAM [ARG...]");
+  }
+  const Inputs seeds = read_seeds(*arguments.seeds);
+  LearnOptions options = steering.learn_options();
+  arguments.check_outputs();
+
+  ProgressLine line;
+  ProgramOptions how = arguments.program_options(seeds);
+  how.process.on_notice = [&](const std::string& notice) { line.note(notice); };
+  Program program(arguments.command, how);
+  if (steering.harvest) {
+    const std::vector<std::string> found = harvest_words(program.process().code_files());
+    note("Harvested " + counted(found.size(), "candidate keyword.", "candidate keywords."));
+    options.words.insert(options.words.end(), found.begin(), found.end());
+  }
+  options.seed = arguments.seed;
+  options.budget = arguments.budget();
+  options.on_progress = [&](const Progress& progress) { line.show(progress); };
+  const auto [grammar, stats] = learn_program(seeds, program, options);
+  line.clear();
+
+  save_grammar(grammar, arguments.output);
+  if (arguments.stats) {
+    write_file(*arguments.stats, write_stats(stats));
+  }
+  const std::string findings = arguments.beside_output(".findings");
+  save_findings(stats.learning, findings, how.process.suffix);
+  note(summarize_run(stats, arguments.output, findings));
+  return stats.learning.stop == StopReason::interrupted ? Status::interrupted : Status::success;
+}
+
+}  // namespace
+
+Command learn_command() {
+  auto arguments = std::make_shared<LearnArguments>();
+  auto steering = std::make_shared<SteeringArguments>();
+  Command command{
+      .name = "learn",
+      .summary = "Learn a grammar of the inputs that a program accepts",
+      .footer =
+          "Example:\n  gramlearn learn --seeds examples/json -o json.ebnf -- json_verify -q\n\n"
+          "After -- comes the oracle, which accepts an input by exiting with 0. @@ stands for the\n"
+          "input's file; without it the input arrives on standard input. The oracle receives\n"
+          "thousands of generated inputs, so it must check them and not execute them.",
+      .program = &arguments->command};
+  arguments->declare(command.options);
+  steering->declare(command.options);
+  command.run = [=] { return learn_from_program(*arguments, *steering); };
+  return command;
+}
+
+}  // namespace gramlearn::cli
