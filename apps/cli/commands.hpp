@@ -10,5 +10,6 @@ Command parse_command();
 Command generate_command();
 Command score_command();
 Command export_command();
+Command diff_command();
 
 }  // namespace gramlearn::cli

@@ -1,0 +1,216 @@
+#include "gramlearn/diff.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "diff/causes.hpp"
+#include "diff/pieces.hpp"
+#include "diff/probes.hpp"
+#include "gramlearn/files.hpp"
+#include "oracle/digest.hpp"
+
+namespace gramlearn {
+namespace {
+
+// Shrinking stops after this many inputs in a row have led to known causes.
+constexpr std::size_t diff_patience = 100;
+// Edits go into short inputs; longer ones are used only if they are seeds.
+constexpr std::size_t max_edited_bytes = 200;
+
+// Has each batch judged by both programs, since a learner's questions lie on the very edge of its
+// language, and gives the learner one side's answers.
+class SideOracle final : public Oracle {
+ public:
+  using Compare = std::function<void(std::span<const std::string>)>;
+
+  SideOracle(Oracle& side, Compare compare) : side_(side), compare_(std::move(compare)) {}
+
+  std::vector<Verdict> ask(std::span<const std::string> inputs) override {
+    compare_(inputs);
+    return side_.ask(inputs);
+  }
+  std::vector<Verdict> ask_again(std::span<const std::string> inputs) override {
+    return side_.ask_again(inputs);
+  }
+
+ private:
+  Oracle& side_;
+  Compare compare_;
+};
+
+class DiffSearch {
+ public:
+  DiffSearch(std::span<const std::string> seeds, Oracle& left, Oracle& right,
+             const DiffOptions& options)
+      : seeds_(seeds), options_(options), judges_(left, right, options.budget) {}
+
+  Differences run() && {
+    try {
+      search();
+      trace_causes();
+    } catch (const Stopped& stopped) {
+      result_.stop = stopped.reason();
+    }
+    result_.found = causes_.differences();
+    result_.compared = compared_.size();
+    result_.disagreements = disagreements_.size();
+    result_.unexamined = disagreements_.size() - examined_;
+    result_.left_queries = judges_.left.queries();
+    result_.right_queries = judges_.right.queries();
+    result_.seconds = judges_.left.seconds();
+    return std::move(result_);
+  }
+
+ private:
+  struct Disagreement {
+    std::string input;
+    VerdictPair verdicts;
+  };
+
+  // The search leaves part of the budget for shrinking, without which it would have no result.
+  [[nodiscard]] std::optional<StopReason> end_of_search_budget() const {
+    constexpr double share = 0.7;
+    const Budget& budget = options_.budget;
+    if (budget.max_queries &&
+        static_cast<double>(compared_.size()) > share * static_cast<double>(*budget.max_queries)) {
+      return StopReason::query_budget;
+    }
+    if (budget.max_seconds && judges_.left.seconds() > share * *budget.max_seconds) {
+      return StopReason::time_budget;
+    }
+    return std::nullopt;
+  }
+
+  void search() {
+    const Grammar left = learn_side("left", judges_.left);
+    const Grammar right = learn_side("right", judges_.right);
+    phase_ = "probing";
+    probe(sample_probes(left, options_.samples / 2, options_.seed));
+    probe(sample_probes(right, options_.samples / 2, options_.seed + 1));
+    probe(edit_probes(std::move(sentences_), options_.samples, options_.seed));
+  }
+
+  Grammar learn_side(const std::string& name, Oracle& side) {
+    constexpr int budget_parts = 5;
+    phase_ = "learning " + name;
+    LearnOptions options{options_.seed, options_.budget};
+    options.budget.max_queries =
+        std::min(options_.learn_queries, options.budget.max_queries.value_or(~0ULL) / budget_parts);
+    if (options.budget.max_seconds) {
+      *options.budget.max_seconds /= budget_parts;
+    }
+    SideOracle oracle(side, [&](std::span<const std::string> inputs) { compare(inputs); });
+    try {
+      return learn(seeds_, oracle, options).grammar;
+    } catch (const AnswersWithdrawn&) {
+      throw;
+    } catch (const OracleError& error) {
+      throw OracleError(fmt::format("while learning from the {} program: {}", name, error.what()));
+    }
+  }
+
+  void probe(const std::vector<std::string>& inputs) {
+    constexpr std::size_t batch_size = 128;
+    for (std::size_t start = 0; start < inputs.size(); start += batch_size) {
+      if (const std::optional<StopReason> reason = end_of_search_budget()) {
+        result_.stop = *reason;
+        return;
+      }
+      compare(std::span(inputs).subspan(start, std::min(batch_size, inputs.size() - start)));
+    }
+  }
+
+  void compare(std::span<const std::string> inputs) {
+    const std::vector<VerdictPair> pairs = judges_.ask(inputs);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (!compared_.insert(digest_of(inputs[i])).second) {
+        continue;
+      }
+      if (pairs[i].differ()) {
+        disagreements_.push_back({inputs[i], pairs[i]});
+      } else if (pairs[i].left == Verdict::accept && (inputs[i].size() <= max_edited_bytes ||
+                                                      std::ranges::count(seeds_, inputs[i]) > 0)) {
+        sentences_.push_back(inputs[i]);
+      }
+    }
+    report();
+  }
+
+  // Short inputs first, and one of each shape before any second one.
+  std::vector<const Disagreement*> in_order_of_promise() {
+    std::ranges::sort(disagreements_, is_shorter, &Disagreement::input);
+    std::set<std::pair<std::string, VerdictPair>> shapes;
+    std::vector<const Disagreement*> firsts;
+    std::vector<const Disagreement*> others;
+    for (const Disagreement& item : disagreements_) {
+      (shapes.emplace(shape_of(item.input), item.verdicts).second ? firsts : others)
+          .push_back(&item);
+    }
+    firsts.insert(firsts.end(), others.begin(), others.end());
+    return firsts;
+  }
+
+  // Each pair of verdicts has its own patience, so that a lax program does not hide the other's
+  // slips.
+  void trace_causes() {
+    phase_ = "shrinking";
+    std::map<VerdictPair, std::size_t> fruitless;
+    for (const Disagreement* item : in_order_of_promise()) {
+      std::size_t& streak = fruitless[item->verdicts];
+      if (streak >= (item->verdicts.has(Verdict::timeout) ? 1 : diff_patience)) {
+        continue;
+      }
+      const Causes::Outcome outcome = causes_.examine(item->input, item->verdicts);
+      if (outcome != Causes::Outcome::explained) {
+        streak = outcome == Causes::Outcome::new_cause ? 0 : streak + 1;
+      }
+      result_.unstable += outcome == Causes::Outcome::unstable ? 1 : 0;
+      ++examined_;
+      report();
+    }
+  }
+
+  void report() const {
+    if (options_.on_progress) {
+      options_.on_progress(
+          {phase_, judges_.left.queries() + judges_.right.queries(), judges_.left.seconds()});
+    }
+  }
+
+  std::span<const std::string> seeds_;
+  const DiffOptions& options_;
+  Judges judges_;
+  Causes causes_{judges_};
+  std::string phase_;
+  std::set<Digest> compared_;
+  std::vector<std::string> sentences_;  // that both accept
+  std::vector<Disagreement> disagreements_;
+  std::size_t examined_ = 0;
+  Differences result_;
+};
+
+}  // namespace
+
+Differences diff(std::span<const std::string> seeds, Oracle& left, Oracle& right,
+                 const DiffOptions& options) {
+  return restart_if_withdrawn([&] { return DiffSearch(seeds, left, right, options).run(); });
+}
+
+std::vector<std::filesystem::path> save_differences(std::span<const Difference> differences,
+                                                    const std::filesystem::path& folder,
+                                                    const std::string& suffix) {
+  make_folder(folder);
+  std::vector<std::filesystem::path> paths;
+  for (const Difference& difference : differences) {
+    paths.push_back(folder / fmt::format("left-{}-right-{}-{}{}", name_of(difference.left),
+                                         name_of(difference.right),
+                                         short_hex(digest_of(difference.input)), suffix));
+    write_file(paths.back(), difference.input, Durability::cached);
+  }
+  return paths;
+}
+
+}  // namespace gramlearn
