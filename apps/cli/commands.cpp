@@ -9,6 +9,7 @@ std::vector<Command> all_commands() {
   commands.push_back(generate_command());
   commands.push_back(score_command());
   commands.push_back(export_command());
+  commands.push_back(report_command());
   commands.push_back(diff_command());
   return commands;
 }

@@ -10,6 +10,7 @@ Command parse_command();
 Command generate_command();
 Command score_command();
 Command export_command();
+Command report_command();
 Command diff_command();
 
 }  // namespace gramlearn::cli
