@@ -23,6 +23,7 @@
 namespace {
 
 using gramlearn::fork_protocol::channel_fd;
+using gramlearn::fork_protocol::handler_mask;
 using gramlearn::fork_protocol::Message;
 using gramlearn::fork_protocol::start_signal;
 
@@ -111,6 +112,10 @@ void serve(int /*signal*/) {
   const int program_errno = errno;
   restore_environment();
   const OpenFiles files;
+  // A program that ignores SIGCHLD would get no exit status.
+  const struct sigaction by_default {};
+  struct sigaction on_child {};
+  sigaction(SIGCHLD, &by_default, &on_child);
   tell(Message::Kind::ready, 0);
   for (;;) {
     files.rewind();
@@ -124,6 +129,7 @@ void serve(int /*signal*/) {
     const int status = finish_run(run);
     tell(was_signalled() ? Message::Kind::signalled : Message::Kind::ended, status);
   }
+  sigaction(SIGCHLD, &on_child, nullptr);
   setpgid(0, 0);
   char go = 0;
   if (read(channel_fd, &go, 1) != 1) {
@@ -137,7 +143,7 @@ void serve(int /*signal*/) {
   struct sigaction action {};
   action.sa_handler = serve;
   action.sa_flags = static_cast<int>(SA_RESETHAND);
-  sigfillset(&action.sa_mask);
+  std::memcpy(&action.sa_mask, &handler_mask, sizeof handler_mask);
   sigaction(start_signal, &action, nullptr);
 }
 

@@ -24,21 +24,25 @@ class Causes {
   // What is wrong with a minimal input, in the eyes of the stricter program.
   struct Fault {
     VerdictPair verdicts;
-    // The shape of the part to blame, with its neighbours; or of the whole input.
+    // The shape of the piece to blame, with its neighbours unless it is unusual. If no piece is to
+    // blame, that of the whole input.
     std::string shape;
-    // For an unusual character: which ordinary ones both programs accept in its place.
+    // For an unusual piece: which ordinary characters both programs accept in its place.
     std::string stand_ins;
-    // Which piece of `shape` is to blame, if one is.
-    std::optional<std::size_t> culprit;
 
     bool operator==(const Fault&) const = default;
   };
   struct Cause {
     Fault fault;
+    std::optional<std::size_t> culprit;  // among the pieces of the input
     Difference difference;
   };
 
-  Fault locate(const std::string& input, VerdictPair verdicts);
+  Cause locate(const std::string& input, VerdictPair verdicts);
+  // Whether the piece `suspect` of `input` does as well as the culprit in the cause's own input.
+  bool can_replace_culprit(const Cause& cause, const std::string& input, std::size_t suspect);
+  // `input` without the pieces that look and act like the cause's culprit.
+  std::string cured_of(const Cause& cause, const std::string& input);
   // Cuts out the known faults. None if the programs then agree to accept.
   std::optional<std::string> beyond_known_causes(std::string input, VerdictPair verdicts);
 

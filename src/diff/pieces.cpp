@@ -21,9 +21,7 @@ char kind_of_code(char32_t code) {
   return std::iscntrl(ascii) != 0 && ascii != '\n' && ascii != '\r' ? control_kind : ascii;
 }
 
-bool forms_runs(char kind) {
-  return kind == 'a' || kind == '0' || kind == ' ' || is_unusual_kind(kind);
-}
+bool forms_runs(char kind) { return is_word_kind(kind) || kind == ' ' || is_unusual_kind(kind); }
 
 }  // namespace
 

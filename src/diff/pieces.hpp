@@ -22,6 +22,8 @@ inline constexpr char control_kind = 'C';
 inline constexpr char invalid_byte_kind = 'B';
 inline constexpr char non_ascii_kind = 'U';
 
+constexpr bool is_word_kind(char kind) { return kind == 'a' || kind == '0'; }
+
 constexpr bool is_unusual_kind(char kind) {
   return kind == control_kind || kind == invalid_byte_kind || kind == non_ascii_kind;
 }

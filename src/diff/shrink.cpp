@@ -68,7 +68,10 @@ ShrinkSteps reduce_groups(std::string_view text) {
       const std::size_t begin = pieces[open.back()].begin;
       const std::size_t end = pieces[i].end;
       open.pop_back();
-      steps.insert(steps.end(), {{begin, end, "", true}, {begin + 1, end - 1}, {begin, end, "0"}});
+      steps.insert(steps.end(), {{begin, end, "", true},
+                                 {begin + 1, end - 1, "", true},
+                                 {begin + 1, end - 1},
+                                 {begin, end, "0"}});
       if (pieces.size() <= max_pieces_for_ranges) {
         steps.push_back({begin, end, std::string(text.substr(begin + 1, end - begin - 2))});
       }
@@ -101,7 +104,7 @@ ShrinkSteps simplify_words(std::string_view text) {
   const std::vector<Piece> pieces = pieces_of(text);
   ShrinkSteps steps;
   for (const Piece& piece : pieces) {
-    if (piece.kind != 'a' && piece.kind != '0') {
+    if (!is_word_kind(piece.kind)) {
       continue;
     }
     const std::string_view word = text.substr(piece.begin, piece.end - piece.begin);

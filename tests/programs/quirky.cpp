@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -59,6 +60,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 int main(int argc, char** argv) {
   const std::string_view habit = argv[1];
   const char* path = argc > 2 ? argv[2] : "/dev/stdin";
+  for (int number = 1; habit == "signals" && number < NSIG; ++number) {
+    std::signal(number, SIG_IGN);
+  }
   const pid_t first_pid = getpid();
   Input input{};
   std::size_t limit = input.bytes.size();

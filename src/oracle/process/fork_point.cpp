@@ -185,9 +185,13 @@ class StartUpTracer {
            peek<Name>(path) == std::to_array("/dev/null");
   }
 
-  // The first handler of the start signal after an exec is the preloaded library's.
+  // Go, for one, handles every signal; only the preloaded library may handle the start signal.
   bool handles_signal_harmlessly(int number, Word64 action) {
-    return number != fork_protocol::start_signal || action == 0 || !std::exchange(preloaded_, true);
+    if (number != fork_protocol::start_signal || action == 0) {
+      return true;
+    }
+    const auto [handler, flags, restorer, mask] = peek<std::array<Word64, 4>>(action);
+    return mask == fork_protocol::handler_mask && !std::exchange(preloaded_, true);
   }
 
   [[nodiscard]] bool masks_harmlessly(Word64 how, Word64 set) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <cstdint>
 
 // What the driver and apps/helpers/fork_server.cpp agree on.
@@ -7,6 +8,9 @@ namespace gramlearn::fork_protocol {
 
 // The preloaded library turns the program into a server when this real-time signal arrives.
 inline constexpr int start_signal = 61;
+// Its handler blocks every signal. Leaving out SIGKILL changes nothing, and marks the handler as
+// ours.
+inline constexpr std::uint64_t handler_mask = ~(std::uint64_t{1} << (SIGKILL - 1));
 // The server's end of the channel: above what shells use, below every usual limit.
 inline constexpr int channel_fd = 198;
 

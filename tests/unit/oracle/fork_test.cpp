@@ -42,6 +42,10 @@ TEST(ForkServer, PassesAStatWhoseSizeGoesUnread) {
   EXPECT_MENTIONS(message_of<OracleError>([&] { oracle.ask(Texts{"a"}); }), "disagree");
 }
 
+TEST(ForkServer, SurvivesAProgramThatTakesOverEverySignal) {
+  expect_right_when_forked({quirky, "signals"});
+}
+
 TEST(ForkServer, FollowsAWrapperThatOpensTheInputAndExecs) {
   expect_right_when_forked(shell("exec " + quirky + " stat <$1 >/dev/null 2>&1"));
 }
@@ -54,7 +58,8 @@ TEST(ForkServer, StopsAWrapperBeforeItStartsAChild) {
 TEST(ForkServer, AProgramThatCannotPreloadRunsPlainly) {
   const Texts inputs = parentheses(3);
   for (const Texts& command :
-       {Texts{quirky + "_static", "none"}, Texts{"env", "-i", quirky, "none"}}) {
+       {Texts{quirky + "_static", "none"}, Texts{quirky + "_static", "signals"},
+        Texts{"env", "-i", quirky, "none"}}) {
     Texts notices;
     ProcessOracle oracle(command,
                          {.on_notice = [&](const std::string& text) { notices.push_back(text); }});
