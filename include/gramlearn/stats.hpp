@@ -10,7 +10,7 @@
 #include "gramlearn/exact.hpp"
 #include "gramlearn/learn.hpp"
 
-// The JSON of `learn --stats`; docs/learn.md lists its members.
+// The JSON of `learn --stats`; docs/learn-command.md lists its members.
 namespace gramlearn {
 
 // What the learner counts, and what only its caller knows.

@@ -33,6 +33,9 @@ std::string bytes_from_json(const Json& json) {
   }
   std::string bytes;
   for (const Json& byte : json) {
+    if (!byte.is_number_unsigned() || byte.get<std::uint64_t>() > 0xFF) {
+      throw InputError("an input holds a value that is not a byte");
+    }
     bytes += static_cast<char>(byte.get<int>());
   }
   return bytes;

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <string_view>
 
 namespace {
@@ -91,6 +92,8 @@ int main(int argc, char** argv) {
   if (habit == "thread") {
     sem_post(&input.filled);
     pthread_join(helper, nullptr);
+  }
+  while (habit == "busy" && std::clock() < CLOCKS_PER_SEC / 25) {
   }
   // No trace can foresee this: it is wrong under a fork server, and only for long inputs.
   if (habit == "pid" && input.text.size() > 4 && getpid() != first_pid) {

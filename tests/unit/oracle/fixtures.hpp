@@ -9,6 +9,7 @@
 
 #include "gramlearn/function_oracle.hpp"
 #include "gramlearn/process_oracle.hpp"
+#include "support/expect_error.hpp"
 
 namespace gramlearn {
 
@@ -43,19 +44,6 @@ inline Verdicts balanced(const Texts& texts) {
   }
   return verdicts;
 }
-
-// The message of the `Kind` that `action` throws.
-template <typename Kind, typename Action>
-std::string message_of(const Action& action) {
-  try {
-    action();
-  } catch (const Kind& error) {
-    return error.what();
-  }
-  return "nothing was thrown";
-}
-
-#define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
 
 // Gives each test an empty folder.
 class InFolder : public testing::Test {

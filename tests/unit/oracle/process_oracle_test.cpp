@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -153,6 +154,20 @@ TEST_F(Spawn, JobsRunAtTheSameTime) {
   ProcessOracle oracle(shell(meet), {.driver = Driver::spawn, .jobs = 6, .timeout_seconds = 20});
   EXPECT_EQ(oracle.ask(Texts(6, "")), Verdicts(6, yes));
   EXPECT_EQ(oracle.executions(), 6);
+}
+
+// Twelve runs of 40 ms share one core, so none ends within its limit at first.
+TEST_F(Spawn, OurOwnLoadCausesNoTimeout) {
+  cpu_set_t all;
+  cpu_set_t one{};
+  sched_getaffinity(0, sizeof all, &all);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
+  ProcessOracle oracle({quirky, "busy"},
+                       {.driver = Driver::spawn, .jobs = 12, .timeout_seconds = 0.15});
+  EXPECT_EQ(oracle.ask(Texts(12, "()")), Verdicts(12, yes));
+  EXPECT_GT(oracle.executions(), 12);
+  sched_setaffinity(0, sizeof all, &all);
 }
 
 TEST_F(Spawn, ExplainsARejection) {
