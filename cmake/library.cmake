@@ -12,11 +12,11 @@ target_include_directories(gramlearn_library
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src)
 target_link_libraries(gramlearn_library PRIVATE
-  absl::flat_hash_map absl::flat_hash_set fmt::fmt nlohmann_json::nlohmann_json SQLite::SQLite3
+  absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt nlohmann_json::nlohmann_json SQLite::SQLite3
   Threads::Threads ${CMAKE_DL_LIBS})
 
 # A folder may use only the folders before it.
-foreach(folder grammar formats parse generate oracle score diagnosis compare teacher papers
+foreach(folder grammar formats export parse generate fuzz oracle score diagnosis compare teacher papers
                readable learn run diff report)
   gramlearn_add_folder(gramlearn_library src/${folder})
 endforeach()

@@ -10,6 +10,15 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 inline constexpr std::size_t grammar_bytes = 16 * mebibyte;
 // Parentheses and repetition marks inside one another, within one rule.
 inline constexpr std::size_t grammar_nesting = 200;
+// The counts of all the repetitions, such as {2,500}, in one imported grammar.
+inline constexpr std::size_t repetition_copies = 200'000;
+// What an export may write while it rewrites recursion, and the largest class that it lists in
+// full.
+inline constexpr std::size_t export_symbols = 10'000'000;
+inline constexpr std::size_t export_class_members = 10'000;
+// The mutator parses no longer input, and starts its collection of phrases afresh at this size.
+inline constexpr std::size_t mutator_input_bytes = 1 * mebibyte;
+inline constexpr std::size_t mutator_corpus_bytes = 256 * mebibyte;
 // One input, and all the inputs of a folder or list together.
 inline constexpr std::size_t input_bytes = 64 * mebibyte;
 inline constexpr std::size_t corpus_bytes = 256 * mebibyte;

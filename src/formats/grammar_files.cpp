@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "gramlearn/errors.hpp"
 #include "gramlearn/files.hpp"
 #include "gramlearn/formats.hpp"
+#include "gramlearn/import.hpp"
 
 namespace gramlearn {
 namespace {
@@ -20,7 +22,19 @@ Grammar load_grammar(const std::filesystem::path& path) {
   const std::string text = read_file(path, limits::grammar_bytes);
   const std::string extension = lower_case_extension(path);
   if (extension == ".json") {
-    return read_json(text, path.native());
+    const auto read = is_fuzzer_json(text, path.native()) ? read_fuzzer_json : read_json;
+    return read(text, path.native());
+  }
+  if (extension == ".gbnf") {
+    return read_gbnf(text, path.native());
+  }
+  if (extension == ".abnf") {
+    return read_abnf(text, path.native());
+  }
+  if (extension == ".g4" || extension == ".lark" || extension == ".py") {
+    throw InputError(path.native() +
+                     ": this format can be written but not read; give a grammar in .ebnf, .json, "
+                     ".gbnf or .abnf");
   }
   return read_ebnf(text, path.native());
 }

@@ -37,6 +37,8 @@ class JsonReader {
     }
   }
 
+  bool take(char wanted);
+  void expect(char wanted);
   std::u32string string();
   std::uint32_t number();  // a whole number from 0
   void end();
@@ -44,8 +46,6 @@ class JsonReader {
   [[noreturn]] void fail(std::size_t offset, std::string_view cause) const;
 
  private:
-  bool take(char wanted);
-  void expect(char wanted);
   bool open(char opener, char closer);
   bool separator(char closer);
   char32_t escape();
