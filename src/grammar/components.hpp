@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace gramlearn {
+
+// The strongly connected components of a graph, each after those that it leads to.
+// Tarjan 1972, in linear time and without recursion.
+std::vector<std::vector<std::uint32_t>> strong_components(
+    const std::vector<std::vector<std::uint32_t>>& edges);
+
+}  // namespace gramlearn
