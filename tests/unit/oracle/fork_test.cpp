@@ -35,10 +35,9 @@ TEST(ForkServer, NoticesASizeThatIsReadOnlyAfterTheInput) {
 // Python stats its standard input as it starts. Its process id changes only if the fork comes
 // later.
 TEST(ForkServer, PassesAStatWhoseSizeGoesUnread) {
-  ProcessOracle oracle({"/usr/bin/python3", "-I", "-S", "-c",
-                        "import os, sys; early = os.getpid(); sys.stdin.read(); "
-                        "sys.exit(early != os.getpid())"},
-                       {.driver = Driver::fork, .jobs = 1});
+  const std::string script =
+      "import os, sys; early = os.getpid(); sys.stdin.read(); sys.exit(early != os.getpid())";
+  ProcessOracle oracle({"/usr/bin/python3", "-IS", "-c", script}, {.driver = Driver::fork});
   EXPECT_MENTIONS(message_of<OracleError>([&] { oracle.ask(Texts{"a"}); }), "disagree");
 }
 
