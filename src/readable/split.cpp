@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include "readable/steps.hpp"
+
+namespace gramlearn::readable {
+namespace {
+
+constexpr std::int64_t max_alternative_size = 160;
+constexpr std::uint32_t max_alternative_depth = 5;
+constexpr std::int64_t min_moved_size = 60;
+
+// The item with a rule in place of what it groups. Marks such as ? and * stay behind.
+Term moved_out(Draft& draft, Term item) {
+  Terms& terms = draft.terms;
+  const TermSpan parts = terms[item].parts;
+  if (!terms.is(item, Terms::Kind::choice)) {
+    return terms.loop(terms[item].kind, draft.extract(parts.front()));
+  }
+  if (parts.front() != Terms::empty) {
+    return draft.extract(item);
+  }
+  return terms.choice(TermList{Terms::empty, draft.extract(terms.choice(parts.subspan(1)))});
+}
+
+Term shortened(Draft& draft, Term alternative) {
+  Terms& terms = draft.terms;
+  TermList items(terms.items(alternative).begin(), terms.items(alternative).end());
+  std::vector<Term*> groups;
+  for (Term& item : items) {
+    if (!terms[item].parts.empty() && terms[item].size >= min_moved_size) {
+      groups.push_back(&item);
+    }
+  }
+  std::ranges::stable_sort(groups, std::greater(), [&](Term* item) { return terms[*item].size; });
+  std::int64_t size = terms[alternative].size;
+  for (Term* item : groups) {
+    if (size > max_alternative_size || terms[*item].depth > max_alternative_depth) {
+      size -= terms[*item].size - Draft::name_size;
+      *item = moved_out(draft, *item);
+    }
+  }
+  return terms.sequence(items);
+}
+
+}  // namespace
+
+void split_long_rules(Draft& draft) {
+  for (RuleId rule = 0; rule < draft.size(); ++rule) {  // New rules get their turn too.
+    if (rule != 0 && draft.uses(rule) == 0) {
+      continue;
+    }
+    TermList alternatives;
+    for (const Term alternative : draft.terms.alternatives(draft[rule].body)) {
+      alternatives.push_back(shortened(draft, alternative));
+    }
+    draft.define(rule, draft.terms.choice(alternatives));
+  }
+}
+
+}  // namespace gramlearn::readable
