@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <set>
 
+#include "gramlearn/formats.hpp"
+
 namespace gramlearn::cli {
 namespace {
 
@@ -30,6 +32,7 @@ void LearnArguments::declare(std::vector<Option>& options) {
 
 void LearnArguments::check_outputs() const {
   check_writable(output);
+  check_grammar_extension(output);
   if (stats) {
     check_writable(*stats);
   }

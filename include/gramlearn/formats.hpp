@@ -26,5 +26,7 @@ std::string write_chars(const CharSet& chars);
 Grammar load_grammar(const std::filesystem::path& path);
 // Atomically; plain JSON for the extension .json, otherwise the native EBNF.
 void save_grammar(const Grammar& grammar, const std::filesystem::path& path);
+// Fails, as save_grammar would, if the extension promises another tool's format.
+void check_grammar_extension(const std::filesystem::path& path);
 
 }  // namespace gramlearn

@@ -16,6 +16,10 @@ std::string lower_case_extension(const std::filesystem::path& path) {
   return extension;
 }
 
+bool is_export_only(std::string_view extension) {
+  return extension == ".g4" || extension == ".lark" || extension == ".py";
+}
+
 }  // namespace
 
 Grammar load_grammar(const std::filesystem::path& path) {
@@ -31,7 +35,7 @@ Grammar load_grammar(const std::filesystem::path& path) {
   if (extension == ".abnf") {
     return read_abnf(text, path.native());
   }
-  if (extension == ".g4" || extension == ".lark" || extension == ".py") {
+  if (is_export_only(extension)) {
     throw InputError(path.native() +
                      ": this format can be written but not read; give a grammar in .ebnf, .json, "
                      ".gbnf or .abnf");
@@ -39,7 +43,17 @@ Grammar load_grammar(const std::filesystem::path& path) {
   return read_ebnf(text, path.native());
 }
 
+void check_grammar_extension(const std::filesystem::path& path) {
+  const std::string extension = lower_case_extension(path);
+  if (extension == ".gbnf" || extension == ".abnf" || is_export_only(extension)) {
+    throw InputError(path.native() +
+                     ": a grammar is saved as .ebnf or .json; save it so, then convert it with "
+                     "export");
+  }
+}
+
 void save_grammar(const Grammar& grammar, const std::filesystem::path& path) {
+  check_grammar_extension(path);
   const bool is_json = lower_case_extension(path) == ".json";
   write_file(path, is_json ? write_json(grammar) : write_ebnf(grammar));
 }

@@ -212,3 +212,10 @@ def test_an_export_does_not_replace_its_source(tmp_path):
     source = Path(shutil.copy(GRAMMARS["digits"], tmp_path))
     assert gramlearn("export", source, "--to", "lark", "-o", source, check=False).returncode == 2
     assert source.read_bytes() == GRAMMARS["digits"].read_bytes()
+
+
+def test_learn_does_not_save_under_the_extension_of_an_export(tmp_path):
+    options = ["--seeds", Path(__file__).parents[2] / "examples/json", "-o", tmp_path / "g.gbnf"]
+    result = gramlearn("learn", *options, "--", "true", check=False)
+    assert result.returncode == 2 and "convert it with export" in result.stderr
+    assert not list(tmp_path.iterdir())
