@@ -19,6 +19,7 @@ struct Cheapest {
   std::vector<std::uint64_t> cost;
   // Where that derivation begins. Following these productions always ends.
   std::vector<ProductionId> production;
+  std::vector<std::uint64_t> nodes;  // the productions that it uses, with repeats
 };
 
 // Knuth 1977, O(n log n). A derivation costs `per_production` for each production used, plus

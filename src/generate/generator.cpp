@@ -133,6 +133,8 @@ class Generator::Engine {
         const Program::Alternative& chosen = choose(callee, fuel > 0 ? bits >> 32U : 0, slack);
         slack -= chosen.extra;
         if constexpr (with_nodes) {
+          check_derivation_size(derivation_->size() +
+                                (fuel > 0 ? 0 : program_.shortest.nodes[callee]));
           stack_.push_back({next, held_back, open_node(callee, chosen.production, cursor)});
         } else if (next != nullptr) {
           stack_.push_back({next, held_back, 0});
@@ -195,7 +197,6 @@ class Generator::Engine {
   }
 
   std::uint32_t open_node(Symbol symbol, ProductionId production, const char* cursor) {
-    check_derivation_size(derivation_->size());
     derivation_->push_back({symbol, production, offset_of(cursor)});
     return static_cast<std::uint32_t>(derivation_->size() - 1);
   }

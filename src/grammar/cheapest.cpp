@@ -39,7 +39,7 @@ Cheapest cheapest_derivations(const Bnf& bnf, std::uint64_t per_production,
   }
 
   Cheapest best{std::vector<std::uint64_t>(users.size(), Cheapest::none),
-                std::vector<ProductionId>(users.size())};
+                std::vector<ProductionId>(users.size()), std::vector<std::uint64_t>(users.size())};
   while (!ready.empty()) {
     const auto [cost, nodes, production] = ready.top();
     ready.pop();
@@ -49,6 +49,7 @@ Cheapest cheapest_derivations(const Bnf& bnf, std::uint64_t per_production,
     }
     best.cost[head] = cost;
     best.production[head] = production;
+    best.nodes[head] = nodes;
     for (const ProductionId user : users[head]) {
       grow(std::get<0>(candidates[user]), cost);
       grow(std::get<1>(candidates[user]), nodes);

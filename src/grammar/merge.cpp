@@ -48,7 +48,8 @@ class Refinement {
   }
 
  private:
-  using Signature = std::set<std::vector<Symbol>>;
+  // Each body, with the characters that may come before it; so "a" X | "b" X equals [ab] X.
+  using Signature = std::map<std::pair<bool, std::vector<Symbol>>, CharSet>;
   using Groups = std::map<Signature, std::vector<Symbol>>;
 
   [[nodiscard]] Signature signature(Symbol head) const {
@@ -58,7 +59,12 @@ class Refinement {
       for (Symbol& symbol : body) {
         symbol = is_terminal(symbol) ? symbol : block_[symbol];
       }
-      bodies.insert(std::move(body));
+      if (!body.empty() && is_terminal(body.front())) {
+        bodies[{true, {body.begin() + 1, body.end()}}] |=
+            bnf_.terminals[terminal_index(body.front())];
+      } else {
+        bodies[{false, std::move(body)}];
+      }
     }
     return bodies;
   }

@@ -28,8 +28,8 @@ Derivation Traces::replay(Id trace, Symbol start, const Bnf& bnf, const DottedRu
   std::vector<Id> unread{trace};
   std::uint32_t offset = 0;
   const auto enter = [&](Symbol symbol, bool known_empty) {
-    check_derivation_size(nodes.size());
     const Id step = known_empty || rules.first[symbol].none() ? empty : next_step(unread);
+    check_derivation_size(nodes.size() + (step == empty ? rules.shortest.nodes[symbol] : 0));
     const Dot* dot = step == empty ? nullptr : &rules.dots[step & ~step_flag];
     open.push_back({static_cast<std::uint32_t>(nodes.size()), 0, dot ? dot->index : UINT32_MAX});
     nodes.push_back({symbol, dot ? dot->production : rules.shortest.production[symbol], offset});

@@ -15,7 +15,8 @@ namespace gramlearn::readable {
 namespace {
 
 // A rule used once stays if it is this long and is called, rather than jumped to.
-constexpr std::int64_t max_inlined_call = 50;
+constexpr std::int64_t max_inlined_call = 80;
+constexpr std::int64_t max_inlined_phrase = 60;
 constexpr std::uint32_t max_inlined_depth = 24;
 constexpr std::int64_t max_inlined_size = 3000;
 
@@ -112,7 +113,7 @@ class Eliminator {
     const Draft::Entry& entry = draft_[rule];
     const std::int64_t size = terms_[entry.body].size;
     if (std::get<0>(rank_of(rule)) > hopeless_growth ||
-        (size > max_inlined_call && (!first_run_ || is_called(rule)))) {
+        (first_run_ ? size > max_inlined_call && is_called(rule) : size > max_inlined_phrase)) {
       return;
     }
     const Term body =
@@ -182,11 +183,7 @@ class Eliminator {
 
 void eliminate_states(Draft& draft) {
   for (const RuleId rule : draft.live_rules()) {
-    TermList alternatives;
-    for (const Term alternative : draft.terms.alternatives(draft[rule].body)) {
-      alternatives.push_back(alternative);
-    }
-    draft.define(rule, unite(draft.terms, alternatives));
+    draft.define(rule, unite(draft.terms, {draft[rule].body}));
   }
   Eliminator eliminator(draft, true);
   eliminator.sweep();

@@ -1,6 +1,8 @@
 // Arden's rule: X = A X | B has the least solution A* B, and X = X A | B has B A*. Both hold even
 // where A and B mention X.
 
+#include <algorithm>
+
 #include "readable/algebra.hpp"
 #include "readable/steps.hpp"
 
@@ -17,6 +19,9 @@ class Arden {
     const auto [again, exit] = split(body);
     return again == Terms::nothing ? body : join(repeat(terms_, again), exit);
   }
+
+  // What the new rules save, or would.
+  [[nodiscard]] std::int64_t saved() const { return saved_; }
 
  private:
   // A term as  again X | exit,  or as its mirror image.
@@ -59,6 +64,7 @@ class Arden {
     }
     Term rest = terms_.sequence(at_back_ ? items.first(items.size() - 1) : items.subspan(1));
     if (exit != Terms::nothing && terms_[rest].size > max_copied) {
+      saved_ += terms_[rest].size - 3 * Draft::name_size - Draft::rule_overhead;
       rest = commit_ ? draft_.extract(rest) : rest;
     }
     return {join(rest, again), join(rest, exit)};
@@ -69,13 +75,35 @@ class Arden {
   Term self_;
   bool commit_;
   bool at_back_ = true;
+  std::int64_t saved_ = 0;
 };
 
 }  // namespace
 
 Term with_loops(Draft& draft, RuleId rule, bool commit) {
-  Arden arden(draft, rule, commit);
-  return arden.solve(arden.solve(draft[rule].body, true), false);
+  // A loop is worth some bytes. But people write  s ::= "while" c s | a | b | ...  as it is, and
+  // not as a loop before a long group.
+  constexpr std::int64_t loop_bonus = 20;
+  constexpr std::int64_t long_group = 50;
+  const Terms& terms = draft.terms;
+  Term body = draft[rule].body;
+  for (const bool at_back : {true, false}) {
+    Arden trial(draft, rule, false);
+    const Term looped = trial.solve(body, at_back);
+    if (looped == body || looped == Terms::empty) {
+      body = looped;
+      continue;
+    }
+    const Term last = terms.items(looped).back();
+    const bool before_group = terms.is(last, Terms::Kind::choice) &&
+                              terms[last].size > long_group &&
+                              std::ranges::count(draft.references(looped), rule) > 0;
+    const std::int64_t growth = terms[looped].size - trial.saved() - terms[body].size;
+    if (growth <= (before_group ? -loop_bonus : loop_bonus)) {
+      body = commit ? Arden(draft, rule, true).solve(body, at_back) : looped;
+    }
+  }
+  return body;
 }
 
 }  // namespace gramlearn::readable

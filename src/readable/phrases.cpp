@@ -52,7 +52,8 @@ class PhraseFinder {
         }
         if (terms_.is(term, Terms::Kind::sequence)) {
           sequences.push_back({rule, parts});
-        } else if (terms_[term].size > Draft::name_size && !terms_.is(term, Terms::Kind::text)) {
+        } else if (terms_[term].size > Draft::name_size && !terms_.is(term, Terms::Kind::text) &&
+                   (!terms_.is(term, Terms::Kind::choice) || term == draft_[rule].body)) {
           holders[term].insert(rule);
         }
         stack.insert(stack.end(), parts.begin(), parts.end());
@@ -169,6 +170,9 @@ class PhraseFinder {
     const std::int64_t size = terms_[phrase].size;
     if (states_) {
       return (count - (owner ? 0 : 1)) * size * (owner ? 2 : 1);
+    }
+    if (owner == 0 && draft_[0].users.empty()) {
+      return 0;  // Readers expect the start to mean the whole input.
     }
     if (owner) {
       return count * (size - terms_[draft_[*owner].reference].size);

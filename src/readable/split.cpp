@@ -6,7 +6,7 @@ namespace gramlearn::readable {
 namespace {
 
 constexpr std::int64_t max_alternative_size = 160;
-constexpr std::uint32_t max_alternative_depth = 5;
+constexpr std::uint32_t max_alternative_depth = 4;
 constexpr std::int64_t min_moved_size = 60;
 
 // The item with a rule in place of what it groups. Marks such as ? and * stay behind.
@@ -22,9 +22,24 @@ Term moved_out(Draft& draft, Term item) {
   return terms.choice(TermList{Terms::empty, draft.extract(terms.choice(parts.subspan(1)))});
 }
 
+Term shortened(Draft& draft, Term alternative);
+
+Term with_short_alternatives(Draft& draft, Term term) {
+  TermList alternatives;
+  for (const Term alternative : draft.terms.alternatives(term)) {
+    alternatives.push_back(shortened(draft, alternative));
+  }
+  return draft.terms.choice(alternatives);
+}
+
+// Inner groups go first, so that the outline stays in the rule.
 Term shortened(Draft& draft, Term alternative) {
   Terms& terms = draft.terms;
-  TermList items(terms.items(alternative).begin(), terms.items(alternative).end());
+  TermList items;
+  for (const Term item : terms.items(alternative)) {
+    items.push_back(
+        map_parts(terms, item, [&](Term part) { return with_short_alternatives(draft, part); }));
+  }
   std::vector<Term*> groups;
   for (Term& item : items) {
     if (!terms[item].parts.empty() && terms[item].size >= min_moved_size) {
@@ -32,7 +47,7 @@ Term shortened(Draft& draft, Term alternative) {
     }
   }
   std::ranges::stable_sort(groups, std::greater(), [&](Term* item) { return terms[*item].size; });
-  std::int64_t size = terms[alternative].size;
+  std::int64_t size = terms[terms.sequence(items)].size;
   for (Term* item : groups) {
     if (size > max_alternative_size || terms[*item].depth > max_alternative_depth) {
       size -= terms[*item].size - Draft::name_size;
@@ -45,15 +60,8 @@ Term shortened(Draft& draft, Term alternative) {
 }  // namespace
 
 void split_long_rules(Draft& draft) {
-  for (RuleId rule = 0; rule < draft.size(); ++rule) {  // New rules get their turn too.
-    if (rule != 0 && draft.uses(rule) == 0) {
-      continue;
-    }
-    TermList alternatives;
-    for (const Term alternative : draft.terms.alternatives(draft[rule].body)) {
-      alternatives.push_back(shortened(draft, alternative));
-    }
-    draft.define(rule, draft.terms.choice(alternatives));
+  for (const RuleId rule : draft.live_rules()) {
+    draft.define(rule, with_short_alternatives(draft, draft[rule].body));
   }
 }
 

@@ -16,14 +16,15 @@ Draft load_draft(const Grammar& grammar);
 // restores the empty moves that options and loops were made of.
 void share_alternatives(Draft& draft);
 
-// The body of a rule with its recursion at either end turned into loops. With `commit`, long parts
-// that would appear twice become new rules; without, the draft stays as it is.
+// The body of a rule with its recursion at either end turned into loops, if that is not much
+// longer. With `commit`, long parts that would appear twice become new rules.
 Term with_loops(Draft& draft, RuleId rule, bool commit);
 
 // Factors every rule, and writes out anonymous rules where that makes the text no longer.
 void eliminate_states(Draft& draft);
 
-// Writes x x* as x+, and brings closing brackets back to their opening ones.
+// Writes x x* as x+, shows options where they are used, and brings closing brackets back to their
+// opening ones.
 void polish(Draft& draft);
 
 // Makes rules of repeated phrases, where that makes the text shorter.

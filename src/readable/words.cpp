@@ -27,6 +27,10 @@ bool is_keyword(std::u32string_view text) {
   return std::ranges::count_if(text, is_ascii_letter) >= 2;
 }
 
+bool is_punctuation(const CharSet& chars) {
+  return (chars - CharSet({{'!', '/'}, {':', '@'}, {'[', '`'}, {'{', '~'}})).empty();
+}
+
 std::string word_for(std::u32string_view text) {
   constexpr std::size_t max_letters = 14;
   std::string word;
@@ -63,12 +67,14 @@ std::string word_for(const CharSet& chars) {
   if (chars.contains('0') && within(digits | CharSet('a', 'f') | CharSet('A', 'F'))) {
     return "hex";
   }
-  if (const CharSet missing = lower - chars; !missing.empty() && missing.size() <= 3) {
-    std::string word = "not_";
-    for (std::size_t index = 0; index < missing.size(); ++index) {
-      word += static_cast<char>(missing.at(index));
+  for (const CharSet& alphabet : {lower, letters - lower}) {
+    if (const CharSet missing = alphabet - chars; !missing.empty() && missing.size() <= 3) {
+      std::u32string lacked;
+      for (std::size_t index = 0; index < missing.size(); ++index) {
+        lacked += missing.at(index);
+      }
+      return "not_" + word_for(lacked);
     }
-    return word;
   }
   if (within(letters | CharSet('_'))) {
     return "letter";
@@ -76,7 +82,7 @@ std::string word_for(const CharSet& chars) {
   if (within(letters | digits | CharSet('_'))) {
     return "alnum";
   }
-  return within(CharSet('!', '~') - letters - digits) ? "op" : "char";
+  return is_punctuation(chars) ? "op" : "char";
 }
 
 }  // namespace gramlearn::readable
