@@ -233,7 +233,7 @@ class StartUpTracer {
       case SYS_madvise:
         return call.rdx == MADV_DONTNEED || call.rdx == MADV_HUGEPAGE;
       case SYS_prlimit64:
-        return call.rdx == 0;
+        return first == 0;
       case SYS_rt_sigaction:
         return handles_signal_harmlessly(first, call.rsi);
       case SYS_rt_sigprocmask:
