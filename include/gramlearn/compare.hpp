@@ -16,10 +16,14 @@ struct CompareOptions {
   // The exhaustive search stops at this length, or earlier when it has done `max_work` steps.
   std::size_t max_length = 16;
   std::uint64_t max_work = 20'000'000;
-  // Random strings drawn from each grammar and parsed by the other, and the size they aim at most.
+  // Short random strings drawn through each alternative of each grammar.
+  std::size_t samples_per_alternative = 30;
+  // Further random strings drawn from each grammar, and how much longer than needed they may be.
   std::size_t samples = 1000;
   std::size_t sample_length = 100;
   std::uint64_t seed = 0;
+  // Ends the sampling, which takes cubic time on ambiguous grammars. Zero means no limit.
+  double max_sample_seconds = 10;
   // Polled on the calling thread; true makes the comparison throw Stopped.
   std::function<bool()> interrupted;
 };
@@ -39,10 +43,11 @@ struct Comparison {
   // The grammars agree on every string of fewer letters than this.
   std::size_t agree_below = 0;
   bool out_of_work = false;  // max_work, not max_length, ended the exhaustive search
-  // Distinct strings of one grammar that the other was seen to derive.
-  std::size_t alternative_samples = 0;  // a shortest string through each alternative
+  // Distinct strings of one grammar, too long for that search, which the other was seen to derive.
+  std::size_t alternative_samples = 0;  // shortest strings through each alternative and letter
   std::size_t random_samples = 0;
   std::size_t longest_sample = 0;
+  bool out_of_time = false;  // max_sample_seconds cut the sampling short
 };
 
 // Looks for a difference: exhaustively up to a length, then by sampling far beyond it.
