@@ -25,11 +25,16 @@ struct LearnerChoice {
   Algorithm algorithm = Algorithm::angluin;
   // No refinements, only the repairs needed to halt.
   bool as_published = false;
+  // After acceptance, offer the teacher the same grammar without the rules that no answer needs.
+  bool prune = true;
 
   // Angluin: the most nonterminals in a right side. Default: the teacher's own, else 2.
   std::optional<std::size_t> k;
   // Angluin: use the start symbol alone, and so plain membership queries.
   bool one_nonterminal = false;
+  // Angluin: never put off the empty holes of a word that has very many candidates. This keeps the
+  // positive steps within |P| instead of 2^k |P|, and is slow with many nullable nonterminals.
+  bool all_empty_holes = false;
   // Angluin: have every nonterminal checked, not just the start.
   Equivalence equivalence = Equivalence::start;
 
@@ -48,6 +53,7 @@ struct Event {
     rule_added,    // subject: a rule that enters the hypothesis
     rule_dropped,  // subject: a rule that leaves it although nothing refutes it
     rule_refuted,  // subject: a wrong rule; detail: the evidence
+    pruning,       // subject: the size of the smaller grammar that is offered next
     turn,          // subject: the dovetailed learner that starts a slice
   };
 
@@ -77,6 +83,8 @@ struct ExactOptions {
 struct ExactStats {
   std::uint64_t queries = 0;  // membership queries put to the teacher
   std::uint64_t equivalence_queries = 0;
+  std::uint64_t pruning_queries = 0;  // those of them that offered a pruned grammar
+  // A word that only the pruning lost is not counted as a counterexample.
   std::uint64_t positive_counterexamples = 0;
   std::uint64_t negative_counterexamples = 0;
   // Steps also count the counterexamples that the learner found among its own earlier answers.

@@ -197,6 +197,7 @@ std::string write_stats(const ExactlyLearned& learned, std::uint64_t executions)
       common_members(run.queries, executions, run.seconds, run.stop, learned.grammar.rules.size());
   json["algorithm"] = learned.learner.algorithm == Algorithm::angluin ? "angluin" : "yokomori";
   json["equivalence_queries"] = run.equivalence_queries;
+  json["pruning_queries"] = run.pruning_queries;
   json["positive_counterexamples"] = run.positive_counterexamples;
   json["negative_counterexamples"] = run.negative_counterexamples;
   json["positive_steps"] = run.positive_steps;

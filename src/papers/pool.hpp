@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <vector>
+
+#include "papers/family.hpp"
+#include "papers/general_rules.hpp"
+
+namespace gramlearn::exact {
+
+// Every candidate of Angluin's learner that nothing has refuted.
+class Pool {
+ public:
+  // Asks each nonterminal about the empty word.
+  Pool(Session& session, Signature signature);
+
+  [[nodiscard]] bool nullable(RuleId nonterminal) const { return knowledge_.nullable[nonterminal]; }
+
+  void add_family(const Question& pair, const std::vector<Hole>& holes);
+  // The fillers, one for each nonterminal of the rule, are those that showed it to be wrong.
+  void ban(const PlainRule& rule, const Fillers& fillers);
+
+  // Probes what is new, and returns the most general rules.
+  std::vector<PlainRule> most_general();
+
+ private:
+  struct Member {
+    Family family;
+    bool stale = true;
+    std::vector<PlainRule> basic;
+    std::vector<PlainRule> general;
+  };
+
+  void add_probe(RuleId nonterminal, const Word& word);
+  bool update_basic_rules();
+  void order_labels();
+
+  Session& session_;
+  Knowledge knowledge_;
+  std::vector<PlainRule> empty_rules_;
+  std::deque<Member> members_;
+  GeneralRules general_;
+};
+
+}  // namespace gramlearn::exact
