@@ -9,8 +9,10 @@ Command learn_command();
 Command parse_command();
 Command generate_command();
 Command score_command();
+Command compare_command();
 Command export_command();
 Command report_command();
 Command diff_command();
+Command standard_form_command();
 
 }  // namespace gramlearn::cli

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "exact_arguments.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/words.hpp"
 #include "learn_arguments.hpp"
@@ -89,7 +90,17 @@ Command learn_command() {
       .program = &arguments->command};
   arguments->declare(command.options);
   steering->declare(command.options);
-  command.run = [=] { return learn_from_program(*arguments, *steering); };
+  auto exact = std::make_shared<ExactArguments>();
+  exact->declare(command.options);
+  command.run = [=] {
+    if (!exact->given()) {
+      return learn_from_program(*arguments, *steering);
+    }
+    if (steering->from || !steering->words.empty() || steering->harvest) {
+      throw InputError("--from, --words and --harvest-words do not apply to the exact learners");
+    }
+    return learn_from_teacher(*arguments, *exact);
+  };
   return command;
 }
 
