@@ -52,7 +52,8 @@ Command compare_command() {
       .name = "compare",
       .summary = "Look for a shortest string that only one of two grammars derives",
       .footer =
-          "Exits with 1 if it finds one. Equivalence of grammars is undecidable, so status 0 means\n"
+          "Exits with 1 if it finds one. Equivalence of grammars is undecidable, so status 0 "
+          "means\n"
           "only that the checks which it lists found no difference.",
       .options =
           {
@@ -60,13 +61,18 @@ Command compare_command() {
               {"SECOND", "FILE", &arguments->second, "Another grammar", true},
               {"--tokens", "", &arguments->tokens, "Treat each quoted literal as one token"},
               {"--max-length", "N", &options.max_length, "Check every string up to this length"},
-              {"--max-work", "N", &options.max_work, "End that check earlier after this many steps"},
+              {"--max-work", "N", &options.max_work,
+               "End that check earlier after this many steps"},
               {"--samples", "N", &options.samples, "Random strings to draw from each grammar"},
-              {"--samples-per-alternative", "N", &options.samples_per_alternative, "Further short ones"},
-              {"--sample-length", "N", &options.sample_length, "How far samples grow beyond the shortest"},
-              {"--sample-seconds", "N", &options.max_sample_seconds, "Time for sampling; 0 for no limit"},
+              {"--samples-per-alternative", "N", &options.samples_per_alternative,
+               "Further short ones"},
+              {"--sample-length", "N", &options.sample_length,
+               "How far samples grow beyond the shortest"},
+              {"--sample-seconds", "N", &options.max_sample_seconds,
+               "Time for sampling; 0 for no limit"},
               {"--seed", "N", &options.seed, "Random seed"},
-              {"-o,--output", "FILE", &arguments->witness_file, "Also write the string to this file"},
+              {"-o,--output", "FILE", &arguments->witness_file,
+               "Also write the string to this file"},
           },
       .run = [arguments] { return run_compare(*arguments); },
   };

@@ -21,9 +21,11 @@ LearnerChoice rival_named(std::string_view text) {
     valid = valid && error == std::errc{} && stop == text.end();
   }
   if (!valid) {
-    throw InputError(fmt::format(
-        "--dovetail: {} is not a learner; use yokomori, angluin, one-nonterminal, or one of the last "
-        "two with a k, as in angluin:3", quote(text)));
+    throw InputError(
+        fmt::format("--dovetail: {} is not a learner; use yokomori, angluin, one-nonterminal, or "
+                    "one of the last "
+                    "two with a k, as in angluin:3",
+                    quote(text)));
   }
   return rival;
 }
@@ -41,14 +43,17 @@ void ExactArguments::declare(std::vector<Option>& options) {
       options.end(),
       {{"--algorithm", "NAME", &algorithm, "Use an exact learner", false, {"angluin", "yokomori"}},
        {"--as-published", "", &as_published, "Turn its refinements off"},
-       {"--no-pruning", "", &no_pruning, "Keep the first accepted grammar, with its redundant rules"},
+       {"--no-pruning", "", &no_pruning,
+        "Keep the first accepted grammar, with its redundant rules"},
        {"--trace", "", &trace, "Show each query, counterexample and rule change"},
        {"-k", "N", &k, "Angluin: nonterminals per right side (default: the teacher's, else 2)"},
        {"--one-nonterminal", "", &one_nonterminal, "Angluin: ask plain membership queries only"},
        {"--all-empty-holes", "", &all_empty_holes, "Angluin: keep the tightest bound, at any cost"},
        {"--full-equivalence", "", &full_equivalence, "Angluin: check every nonterminal"},
-       {"--no-letter-helpers", "", &no_letter_helpers, "Yokomori: contexts are the only nonterminals"},
-       {"--dovetail", "LEARNER", &dovetail, "Take turns with yokomori, angluin[:K] or one-nonterminal[:K]"},
+       {"--no-letter-helpers", "", &no_letter_helpers,
+        "Yokomori: contexts are the only nonterminals"},
+       {"--dovetail", "LEARNER", &dovetail,
+        "Take turns with yokomori, angluin[:K] or one-nonterminal[:K]"},
        {"--max-equivalence-queries", "N", &max_equivalence_queries, "Limit of an exact learner"},
        {"--max-rules", "N", &max_rules, "Limit of an exact learner"},
        {"--max-contexts", "N", &max_contexts, "Limit of Yokomori's learner"},
@@ -64,8 +69,10 @@ void ExactArguments::declare(std::vector<Option>& options) {
        {"--nonterminal-command", "NAME=COMMAND", &commands,
         "With a program: NAME is what COMMAND accepts; may repeat"},
        {"--ask", "", &ask, "Learn from you; --store keeps your answers"},
-       {"--alphabet", "LETTERS", &alphabet, "With --ask: the letters. With a program: further ones"},
-       {"--nonterminal", "NAME", &nonterminals, "With --ask: a nonterminal, the start first; may repeat"}});
+       {"--alphabet", "LETTERS", &alphabet,
+        "With --ask: the letters. With a program: further ones"},
+       {"--nonterminal", "NAME", &nonterminals,
+        "With --ask: a nonterminal, the start first; may repeat"}});
 }
 
 void ExactArguments::check(const LearnArguments& common) const {
@@ -81,7 +88,8 @@ void ExactArguments::check(const LearnArguments& common) const {
   }
   const bool angluin = algorithm == "angluin";
   require_with(k || one_nonterminal || all_empty_holes || full_equivalence, angluin,
-               "-k, --one-nonterminal, --all-empty-holes and --full-equivalence", "--algorithm angluin");
+               "-k, --one-nonterminal, --all-empty-holes and --full-equivalence",
+               "--algorithm angluin");
   require_with(no_letter_helpers, !angluin || dovetail == "yokomori", "--no-letter-helpers",
                "Yokomori's learner");
   require_with(max_length || max_work || samples, teacher.has_value(),

@@ -21,7 +21,8 @@ struct TaughtRun {
 TaughtRun learn_from_grammar(const LearnArguments& common, const ExactArguments& exact,
                              ExactOptions options) {
   const Grammar target = load_grammar(*exact.teacher);
-  if (std::error_code missing; std::filesystem::equivalent(*exact.teacher, common.output, missing)) {
+  if (std::error_code missing;
+      std::filesystem::equivalent(*exact.teacher, common.output, missing)) {
     throw InputError(common.output + ": this is the teacher's file; write to another");
   }
   options.budget = common.budget();
@@ -77,7 +78,8 @@ ProgramNonterminal nonterminal_in_context(const std::string& text) {
 TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& exact,
                             ExactOptions options) {
   const Inputs seeds = read_seeds(*common.seeds);
-  ProgramTeacherOptions teaching{.seed = common.seed, .letters = decode(exact.alphabet.value_or(""))};
+  ProgramTeacherOptions teaching{.seed = common.seed,
+                                 .letters = decode(exact.alphabet.value_or(""))};
   teaching.epsilon = exact.epsilon.value_or(teaching.epsilon);
   teaching.delta = exact.delta.value_or(teaching.delta);
   for (const std::string& text : exact.contexts) {
@@ -92,7 +94,8 @@ TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& 
     if (own.store) {
       *own.store += fmt::format(".{}", programs.size());
     }
-    teaching.nonterminals.push_back({name, &programs.emplace_back(split_command(line), own).oracle()});
+    teaching.nonterminals.push_back(
+        {name, &programs.emplace_back(split_command(line), own).oracle()});
   }
   options.budget = common.budget();
   ExactProgramRun run = learn_program_exactly(seeds.texts, programs[0].oracle(), teaching, options);
@@ -125,17 +128,19 @@ Status learn_from_teacher(const LearnArguments& common, const ExactArguments& ex
   }
 
   const ExactStats& stats = learned.stats;
-  note(fmt::format("Wrote {}: {} by {}'s learner in {}, from {} and {} ({} positive and {} negative "
-                   "counterexamples).",
-                   common.output, counted(learned.grammar.rules.size(), "rule", "rules"),
-                   learned.learner.algorithm == Algorithm::angluin ? "Angluin" : "Yokomori",
-                   duration_words(stats.seconds),
-                   counted(stats.queries, "membership query", "membership queries"),
-                   counted(stats.equivalence_queries, "equivalence query", "equivalence queries"),
-                   stats.positive_counterexamples, stats.negative_counterexamples));
-  note(stats.stop == StopReason::finished
-           ? fmt::format("The teacher accepted it after checking {}.", learned.explanation)
-           : fmt::format("Stopped before the teacher accepted a grammar: {}.", learned.explanation));
+  note(
+      fmt::format("Wrote {}: {} by {}'s learner in {}, from {} and {} ({} positive and {} negative "
+                  "counterexamples).",
+                  common.output, counted(learned.grammar.rules.size(), "rule", "rules"),
+                  learned.learner.algorithm == Algorithm::angluin ? "Angluin" : "Yokomori",
+                  duration_words(stats.seconds),
+                  counted(stats.queries, "membership query", "membership queries"),
+                  counted(stats.equivalence_queries, "equivalence query", "equivalence queries"),
+                  stats.positive_counterexamples, stats.negative_counterexamples));
+  note(
+      stats.stop == StopReason::finished
+          ? fmt::format("The teacher accepted it after checking {}.", learned.explanation)
+          : fmt::format("Stopped before the teacher accepted a grammar: {}.", learned.explanation));
   return stats.stop == StopReason::interrupted ? Status::interrupted : Status::success;
 }
 

@@ -204,8 +204,9 @@ std::optional<char32_t> Alphabet::letter_of(std::u32string_view text) const {
 std::optional<Word> Alphabet::read(std::u32string_view text) const {
   Word word;
   while (!text.empty()) {
-    const std::size_t length =
-        unit_ == LetterUnit::characters ? 1 : std::min(text.find_first_of(token_separators), text.size());
+    const std::size_t length = unit_ == LetterUnit::characters
+                                   ? 1
+                                   : std::min(text.find_first_of(token_separators), text.size());
     if (length > 0) {
       const std::optional<char32_t> letter = letter_of(text.substr(0, length));
       if (!letter) {

@@ -21,9 +21,9 @@ Comparison compare(const Grammar& first, const Grammar& second, const CompareOpt
 
 std::string describe_checks(const Comparison& comparison) {
   const char* unit = comparison.unit == LetterUnit::tokens ? "tokens" : "characters";
-  std::string text = comparison.agree_below == 0
-                         ? "no length exhaustively"
-                         : fmt::format("every string of up to {} {}", comparison.agree_below - 1, unit);
+  std::string text = comparison.agree_below == 0 ? "no length exhaustively"
+                                                 : fmt::format("every string of up to {} {}",
+                                                               comparison.agree_below - 1, unit);
   if (comparison.out_of_work) {
     text += " (then the work limit was reached)";
   }
@@ -31,7 +31,8 @@ std::string describe_checks(const Comparison& comparison) {
     text += ", and no longer string";
   } else {
     text += fmt::format(
-        ", and {} longer ones of up to {} {}: {} drawn at random, {} chosen to use the alternatives",
+        ", and {} longer ones of up to {} {}: {} drawn at random, {} chosen to use the "
+        "alternatives",
         comparison.alternative_samples + comparison.random_samples, comparison.longest_sample, unit,
         comparison.random_samples, comparison.alternative_samples);
   }

@@ -23,7 +23,7 @@
 namespace gramlearn {
 namespace {
 
-constexpr std::size_t max_exhaustive_length = 1000;      // bounds the recursion of WordSets
+constexpr std::size_t max_exhaustive_length = 1000;       // bounds the recursion of WordSets
 constexpr std::uint64_t max_exhaustive_work = 1U << 31U;  // keeps its numbers within 32 bits
 constexpr std::uint64_t first_share_of_work = 64;
 constexpr std::size_t combination_length = 24;
@@ -70,7 +70,8 @@ class DifferenceSearch {
   DifferenceSearch(Bnf first, Bnf second, const CompareOptions& options)
       : options_(options),
         sets_(options.interrupted),
-        sides_{ComparedGrammar(std::move(first), sets_), ComparedGrammar(std::move(second), sets_)} {}
+        sides_{ComparedGrammar(std::move(first), sets_),
+               ComparedGrammar(std::move(second), sets_)} {}
 
   Comparison run(WitnessWanted wanted) {
     search_exhaustively(options_.max_work / first_share_of_work);
@@ -82,7 +83,9 @@ class DifferenceSearch {
     if (!result_.witness || wanted == WitnessWanted::shortest) {
       search_exhaustively(options_.max_work);
     }
-    for (const auto sample : {&DifferenceSearch::sample_combinations, &DifferenceSearch::sample_randomly, &DifferenceSearch::sample_letters}) {
+    for (const auto sample :
+         {&DifferenceSearch::sample_combinations, &DifferenceSearch::sample_randomly,
+          &DifferenceSearch::sample_letters}) {
       if (!result_.witness) {
         stage_start_ = Clock::now();
         (this->*sample)();
@@ -151,7 +154,8 @@ class DifferenceSearch {
       throw Stopped(StopReason::interrupted);
     }
     const std::chrono::duration<double> spent = Clock::now() - stage_start_;
-    const bool late = options_.max_sample_seconds > 0 && 4 * spent.count() > options_.max_sample_seconds;
+    const bool late =
+        options_.max_sample_seconds > 0 && 4 * spent.count() > options_.max_sample_seconds;
     result_.out_of_time = result_.out_of_time || late;
     return !late;
   }
@@ -198,7 +202,8 @@ class DifferenceSearch {
   void sample_combinations() {
     for (std::size_t round = 0; round < options_.samples_per_alternative; ++round) {
       for (const auto& [length, side, production] : alternatives_) {
-        if (!agree(sides_[side].sampler->draw_through(production, combination_length), side, true)) {
+        if (!agree(sides_[side].sampler->draw_through(production, combination_length), side,
+                   true)) {
           shrink_witness();
           return;
         }
@@ -208,7 +213,8 @@ class DifferenceSearch {
 
   void sample_randomly() {
     for (std::size_t draw = 1; draw <= options_.samples; ++draw) {
-      const std::size_t extra = (options_.sample_length * draw + options_.samples - 1) / options_.samples;
+      const std::size_t extra =
+          (options_.sample_length * draw + options_.samples - 1) / options_.samples;
       for (std::size_t side = 0; side < sides_.size(); ++side) {
         const std::optional<Word> word = sides_[side].sampler->draw(extra);
         if (word && !agree(*word, side, true)) {

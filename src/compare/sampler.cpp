@@ -37,12 +37,15 @@ void grow_sentence(std::string& bytes, Derivation& derivation, std::size_t max_b
                    Generator& generator, Random& random) {
   for (std::size_t futile = 0; bytes.size() < max_bytes && futile < max_futile_redraws; ++futile) {
     // The shorter of two nodes, since a redraw seldom outgrows a long one.
-    const auto length = [&](std::size_t node) { return derivation[node].end - derivation[node].begin; };
-    const std::size_t place =
-        std::ranges::min({random.below(derivation.size()), random.below(derivation.size())}, {}, length);
+    const auto length = [&](std::size_t node) {
+      return derivation[node].end - derivation[node].begin;
+    };
+    const std::size_t place = std::ranges::min(
+        {random.below(derivation.size()), random.below(derivation.size())}, {}, length);
     std::string part;
     Derivation subtree;
-    generator.append(derivation[place].symbol, max_bytes - bytes.size() + length(place), part, &subtree);
+    generator.append(derivation[place].symbol, max_bytes - bytes.size() + length(place), part,
+                     &subtree);
     if (part.size() > length(place)) {
       bytes.replace(derivation[place].begin, length(place), part);
       replace_subtree(derivation, place, std::move(subtree));
@@ -56,7 +59,8 @@ Sampler::Sampler(const Bnf& bnf, std::uint64_t seed)
 
 Word Sampler::through(ProductionId production, Derivation* derivation) {
   std::string bytes;
-  generator_.append_through(production, length_through(production) * bytes_per_letter, bytes, derivation);
+  generator_.append_through(production, length_through(production) * bytes_per_letter, bytes,
+                            derivation);
   return decode(bytes);
 }
 
@@ -73,7 +77,8 @@ std::vector<Word> Sampler::with_each_letter(ProductionId production) {
   const Word word = through(production, &derivation);
   // In a shortest sentence each symbol has its shortest length.
   std::size_t position =
-      std::ranges::find(derivation, production, &DerivationNode::production)->begin / bytes_per_letter;
+      std::ranges::find(derivation, production, &DerivationNode::production)->begin /
+      bytes_per_letter;
   std::vector<Word> words;
   for (const Symbol symbol : body) {
     if (is_terminal(symbol)) {

@@ -17,8 +17,8 @@ namespace gramlearn {
 // letter takes four bytes, the generator's bounds on bytes are bounds on length.
 inline constexpr char32_t first_dense_code = 0x10000;
 
-// Random sentences are mostly far shorter than their bound. This redraws parts of one, keeping those
-// that come out longer, until it has `max_bytes` or stops growing.
+// Random sentences are mostly far shorter than their bound. This redraws parts of one, keeping
+// those that come out longer, until it has `max_bytes` or stops growing.
 void grow_sentence(std::string& bytes, Derivation& derivation, std::size_t max_bytes,
                    Generator& generator, Random& random);
 

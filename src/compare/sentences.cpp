@@ -97,9 +97,11 @@ WordSets::Set Sentences::split_words(Symbol head, std::size_t length) {
       continue;
     }
     const std::uint64_t rest = std::max<std::uint64_t>(lengths_.inside(body[1]), 1);
-    for (auto cut = std::max<std::uint64_t>(lengths_.inside(body[0]), 1); cut + rest <= length; ++cut) {
+    for (auto cut = std::max<std::uint64_t>(lengths_.inside(body[0]), 1); cut + rest <= length;
+         ++cut) {
       sets_.spend(1);
-      const WordSets::Set part = sets_.concatenate(words(body[0], cut), words(body[1], length - cut));
+      const WordSets::Set part =
+          sets_.concatenate(words(body[0], cut), words(body[1], length - cut));
       if (part != WordSets::nothing) {
         parts.push_back(part);
       }

@@ -60,7 +60,8 @@ void WordSets::add_edge(std::size_t first, Edge edge) {
 
 // Turns the pending edges from `first` on into a set.
 WordSets::Set WordSets::finish(std::size_t first) {
-  edges_.insert(edges_.end(), pending_.begin() + static_cast<std::ptrdiff_t>(first), pending_.end());
+  edges_.insert(edges_.end(), pending_.begin() + static_cast<std::ptrdiff_t>(first),
+                pending_.end());
   pending_.resize(first);
   offsets_.push_back(static_cast<std::uint32_t>(edges_.size()));
   const auto [set, added] = known_.insert(static_cast<Set>(offsets_.size() - 2));

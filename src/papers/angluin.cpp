@@ -8,6 +8,7 @@
 #include "papers/blame.hpp"
 #include "papers/learner.hpp"
 #include "papers/pool.hpp"
+#include "papers/rule_reach.hpp"
 #include "papers/rule_trace.hpp"
 
 namespace gramlearn::exact {
@@ -31,7 +32,7 @@ class Angluin : public Learner {
 
  private:
   struct Replayed {
-    std::uint64_t letters = 0;
+    LetterMask letters = 0;
     bool unsettled = true;
   };
 
@@ -40,40 +41,42 @@ class Angluin : public Learner {
     }
   }
 
-  // A summary of the letters of a form. A rule cannot matter to a word that lacks one of its own.
-  [[nodiscard]] std::uint64_t letter_mask(std::u32string_view form) const {
-    const std::u32string& letters = session_.vocabulary().alphabet.letters();
-    std::uint64_t mask = 0;
-    for (const char32_t symbol : form) {
-      if (!is_nonterminal(symbol)) {
-        const auto index = std::ranges::lower_bound(letters, symbol) - letters.begin();
-        mask |= std::uint64_t{1} << static_cast<unsigned>(index % 64);
+  // Marks the words that `grammar` may derive and `other` may not. The nullable nonterminals
+  // never change, so only rules with non-empty yields matter.
+  void unsettle(const PlainGrammar& grammar, const PlainGrammar& other, SpanChart& other_chart) {
+    std::vector<PlainRule> extra;
+    std::ranges::set_difference(grammar.rules, other.rules, std::back_inserter(extra));
+    const RuleReach reach(grammar, pool_.nullable(), session_.vocabulary().alphabet);
+    for (const PlainRule& rule : extra) {
+      session_.spend(other_chart.parse(rule.right));
+      if (other_chart.derives(rule.left)) {
+        continue;
+      }
+      const std::vector<LetterMask> demands = reach.demands(rule);
+      for (Replayed& word : words_) {
+        word.unsettled = word.unsettled || std::ranges::all_of(demands, [&](LetterMask demand) {
+                           return (demand & word.letters) != 0;
+                         });
       }
     }
-    return mask;
   }
 
   void update_hypothesis() {
     PlainGrammar next{grammar_.names, pool_.most_general()};
-    std::vector<PlainRule> changed;
-    std::ranges::set_symmetric_difference(grammar_.rules, next.rules, std::back_inserter(changed));
-    for (const PlainRule& rule : changed) {
-      const std::uint64_t needed = letter_mask(rule.right);
-      for (Replayed& word : words_) {
-        word.unsettled = word.unsettled || (needed & ~word.letters) == 0;
-      }
-    }
+    SpanChart next_chart(next);
+    unsettle(next, grammar_, chart_);
+    unsettle(grammar_, next, next_chart);
     std::erase_if(grammar_.rules, [&](const PlainRule& rule) { return banned_.contains(rule); });
     banned_.clear();
     trace_changes(session_, grammar_, next);
     grammar_ = std::move(next);
-    chart_ = SpanChart(grammar_);
+    chart_ = std::move(next_chart);
   }
 
   void note_new_answers() {
     const Answers& answers = session_.answers();
     while (words_.size() < answers.words()) {
-      words_.push_back({letter_mask(answers.word(words_.size()))});
+      words_.push_back({letter_mask(answers.word(words_.size()), session_.vocabulary().alphabet)});
     }
     for (; answers_noted_ < answers.log().size(); ++answers_noted_) {
       words_[answers.log()[answers_noted_]].unsettled = true;
@@ -116,7 +119,8 @@ class Angluin : public Learner {
 
   void trace_replay(const Question& question, const char* answer) {
     if (session_.tracing() && std::exchange(fresh_, std::nullopt) != question) {
-      session_.trace(Event::Kind::replay, session_.show(question.nonterminal, question.word), answer);
+      session_.trace(Event::Kind::replay, session_.show(question.nonterminal, question.word),
+                     answer);
     }
   }
 
@@ -132,7 +136,8 @@ class Angluin : public Learner {
     const auto meaning = [&](RuleId nonterminal, std::u32string_view word) {
       return session_.member(nonterminal, word);
     };
-    const Blame wrong = blame(chart_, dag, negative.word, meaning, DiagnosisOrder::divide_and_query);
+    const Blame wrong =
+        blame(chart_, dag, negative.word, meaning, DiagnosisOrder::divide_and_query);
     trace_refuted(session_, grammar_.rules[wrong.rule], grammar_.names, wrong.word);
     banned_.insert(grammar_.rules[wrong.rule]);
     pool_.ban(grammar_.rules[wrong.rule], wrong.fillers);
@@ -198,9 +203,9 @@ class Angluin : public Learner {
   Session& session_;
   PlainGrammar grammar_;
   Pool pool_;
-  SpanChart chart_{0};
+  SpanChart chart_{grammar_};
   absl::flat_hash_set<PlainRule> banned_;  // rules of the present hypothesis
-  std::vector<Replayed> words_;  // by their number among the answers
+  std::vector<Replayed> words_;            // by their number among the answers
   std::size_t answers_noted_ = 0;
   std::optional<Question> fresh_;  // the latest counterexample, which the trace has shown already
 };

@@ -1,6 +1,6 @@
 // Nodes are strings of nonterminals, explored breadth-first from the start; the empty string is
-// final. The first node that a nonterminal heads uses all its rules. Later ones use only a rule that
-// begins a shortest word, which makes the graph finite.
+// final. The first node that a nonterminal heads uses all its rules. Later ones use only a rule
+// that begins a shortest word, which makes the graph finite.
 
 #include <fmt/core.h>
 

@@ -31,7 +31,8 @@ void Contexts::add_from(std::u32string_view word) {
   // Short contexts first: the earliest of several alike stands for them in all later queries.
   for (std::size_t length = word.size(); length-- > 1;) {
     for (std::size_t begin = 1; begin + length <= word.size(); ++begin) {
-      const auto [sides, added] = known_.emplace(word.substr(0, begin), word.substr(begin + length));
+      const auto [sides, added] =
+          known_.emplace(word.substr(0, begin), word.substr(begin + length));
       if (!added) {
         continue;
       }

@@ -41,7 +41,8 @@ std::unique_ptr<Learner> start_learner(Session& session, const LearnerChoice& ch
     return choice.as_published ? start_published_yokomori(session)
                                : start_yokomori(session, choice.letter_helpers);
   }
-  Signature signature{session.vocabulary().nonterminals, k_of(choice, session.vocabulary()), choice.all_empty_holes};
+  Signature signature{session.vocabulary().nonterminals, k_of(choice, session.vocabulary()),
+                      choice.all_empty_holes};
   if (choice.one_nonterminal) {
     signature.nonterminals.resize(1);
   }
@@ -73,11 +74,12 @@ class ExactRun {
       explanation = fmt::format("it reached its limit of {}{}", reached.limit, likely_cause());
     } catch (const Stopped& stopped) {
       session_.stats().stop = stopped.reason();
-      explanation = stopped.reason() == StopReason::interrupted
-                        ? "it was interrupted"
-                        : fmt::format("it reached its budget of {}{}",
-                                      stopped.reason() == StopReason::time_budget ? "time" : "queries",
-                                      likely_cause());
+      explanation =
+          stopped.reason() == StopReason::interrupted
+              ? "it was interrupted"
+              : fmt::format("it reached its budget of {}{}",
+                            stopped.reason() == StopReason::time_budget ? "time" : "queries",
+                            likely_cause());
     }
     if (accepted_ && session_.stats().stop != StopReason::interrupted) {
       session_.stats().stop = StopReason::finished;  // at worst the pruning was cut short
@@ -103,7 +105,8 @@ class ExactRun {
       }
       ExactStats& stats = session_.stats();
       if (!counterexample->repeated) {
-        ++(counterexample->positive ? stats.positive_counterexamples : stats.negative_counterexamples);
+        ++(counterexample->positive ? stats.positive_counterexamples
+                                    : stats.negative_counterexamples);
       }
       learner->refine(*counterexample);
     }
@@ -122,8 +125,9 @@ class ExactRun {
       if (tidied(part) == tidied(whole)) {
         break;
       }
-      session_.trace(Event::Kind::pruning, fmt::format("{} of {} rules suffice for every answer so far",
-                                                       part.rules.size(), whole.rules.size()));
+      session_.trace(Event::Kind::pruning,
+                     fmt::format("{} of {} rules suffice for every answer so far",
+                                 part.rules.size(), whole.rules.size()));
       auto counterexample = session_.equivalent(part, choice_.equivalence);
       session_.stats().pruning_queries += counterexample && counterexample->repeated ? 0 : 1;
       if (!counterexample) {
@@ -223,9 +227,9 @@ ExactlyLearned learn_exactly(Teacher& teacher, const ExactOptions& options) {
 
 std::string to_string(const Event& event) {
   constexpr std::array labels{"member?", "equivalent?", "replay", "uncovered", "nonterminal",
-                              "add",     "drop",        "refute", "prune", "turn"};
-  return fmt::format("{:<11} {}{}{}", labels.at(static_cast<std::size_t>(event.kind)), event.subject,
-                     event.detail.empty() ? "" : ": ", event.detail);
+                              "add",     "drop",        "refute", "prune",     "turn"};
+  return fmt::format("{:<11} {}{}{}", labels.at(static_cast<std::size_t>(event.kind)),
+                     event.subject, event.detail.empty() ? "" : ": ", event.detail);
 }
 
 }  // namespace gramlearn

@@ -39,7 +39,10 @@ const Word* Knowledge::first_filled_probe(RuleId nonterminal) const {
 }
 
 Family::Family(Session& session, const Knowledge& knowledge, Question pair, std::vector<Hole> holes)
-    : session_(session), knowledge_(knowledge), pair_(std::move(pair)), max_empty_holes_(knowledge.signature.k) {
+    : session_(session),
+      knowledge_(knowledge),
+      pair_(std::move(pair)),
+      max_empty_holes_(knowledge.signature.k) {
   std::ranges::sort(holes);
   for (const Hole& hole : holes) {
     holes_.push_back({hole});
@@ -182,7 +185,8 @@ bool Family::extendable(const Cut& cut) {
     const std::size_t begin = place == 0 ? 0 : cut[place - 1].end;
     const std::size_t end = place == cut.size() ? pair_.word.size() : cut[place].begin;
     for (const auto& [hole, probes] : holes_) {
-      if (hole.begin < begin || hole.end > end || whole(hole) || !usable(hole) || (hole.empty() && !takes_empty_hole(cut))) {
+      if (hole.begin < begin || hole.end > end || whole(hole) || !usable(hole) ||
+          (hole.empty() && !takes_empty_hole(cut))) {
         continue;
       }
       Cut larger = cut;
@@ -298,7 +302,8 @@ void Family::list_shapes(std::span<const Slot> slots, std::vector<const Slot*>& 
   }
   const std::size_t position = spans.empty() ? 0 : spans.back().end;
   for (const Slot& slot : slots) {
-    if (slot[0].begin >= position && (!slot[0].empty() || takes_empty_hole(spans)) && !too_many_cuts()) {
+    if (slot[0].begin >= position && (!slot[0].empty() || takes_empty_hole(spans)) &&
+        !too_many_cuts()) {
       shape.push_back(&slot);
       list_shapes(slots, shape, listed);
       shape.pop_back();

@@ -151,8 +151,8 @@ class RuleEmitter {
 }  // namespace
 
 std::vector<PlainRule> unrefuted_rules(Session& session, const Contexts& contexts,
-                                        const std::vector<RuleWitness>& witnesses,
-                                        const std::vector<Profile>& profiles) {
+                                       const std::vector<RuleWitness>& witnesses,
+                                       const std::vector<Profile>& profiles) {
   return RuleEmitter(session, contexts, witnesses, profiles).emit();
 }
 

@@ -27,7 +27,7 @@ struct Profile {
 
 // A grammar with the language of all the rules that no witness refutes, and far fewer rules.
 std::vector<PlainRule> unrefuted_rules(Session& session, const Contexts& contexts,
-                                        const std::vector<RuleWitness>& witnesses,
-                                        const std::vector<Profile>& profiles);
+                                       const std::vector<RuleWitness>& witnesses,
+                                       const std::vector<Profile>& profiles);
 
 }  // namespace gramlearn::exact

@@ -14,7 +14,7 @@ Pool::Pool(Session& session, Signature signature)
   knowledge_.nullable = session.members(questions);
   knowledge_.probes.resize(questions.size());
   for (const Question& question : questions) {
-    if (nullable(question.nonterminal)) {
+    if (knowledge_.nullable[question.nonterminal]) {
       empty_rules_.push_back({question.nonterminal, {}});
       add_probe(question.nonterminal, {});
     }

@@ -15,7 +15,7 @@ class Pool {
   // Asks each nonterminal about the empty word.
   Pool(Session& session, Signature signature);
 
-  [[nodiscard]] bool nullable(RuleId nonterminal) const { return knowledge_.nullable[nonterminal]; }
+  [[nodiscard]] const std::vector<bool>& nullable() const { return knowledge_.nullable; }
 
   void add_family(const Question& pair, const std::vector<Hole>& holes);
   // The fillers, one for each nonterminal of the rule, are those that showed it to be wrong.

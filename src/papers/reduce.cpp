@@ -1,6 +1,7 @@
-// Y simulates X if each rule of X has a rule of Y of the same length whose symbols simulate its own;
-// a letter is simulated only by itself. In the greatest such relation, Y derives every word of X by
-// a tree of the same height, so replacing rules and nonterminals by their simulators loses no word.
+// Y simulates X if each rule of X has a rule of Y of the same length whose symbols simulate its
+// own; a letter is simulated only by itself. In the greatest such relation, Y derives every word of
+// X by a tree of the same height, so replacing rules and nonterminals by their simulators loses no
+// word.
 
 #include "papers/reduce.hpp"
 
@@ -58,7 +59,8 @@ class Simulation {
 
   [[nodiscard]] bool matches_every_rule(std::size_t low, std::size_t high) const {
     return std::ranges::all_of(rights_[low], [&](const Form& right) {
-      return std::ranges::any_of(rights_[high], [&](const Form& other) { return below(right, other); });
+      return std::ranges::any_of(rights_[high],
+                                 [&](const Form& other) { return below(right, other); });
     });
   }
 

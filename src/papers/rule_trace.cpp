@@ -37,7 +37,7 @@ void trace_changes(const Session& session, const PlainGrammar& before, const Pla
 }
 
 std::vector<PlainRule> rules_missing(const std::vector<PlainRule>& from,
-                                      const std::vector<PlainRule>& others) {
+                                     const std::vector<PlainRule>& others) {
   const absl::flat_hash_set<PlainRule> present(others.begin(), others.end());
   std::vector<PlainRule> missing;
   std::ranges::copy_if(from, std::back_inserter(missing),

@@ -19,6 +19,6 @@ void trace_changes(const Session& session, const PlainGrammar& before, const Pla
 
 // The rules of `from` that `others` lacks, in their order.
 std::vector<PlainRule> rules_missing(const std::vector<PlainRule>& from,
-                                      const std::vector<PlainRule>& others);
+                                     const std::vector<PlainRule>& others);
 
 }  // namespace gramlearn::exact

@@ -138,9 +138,10 @@ void Session::require_valid(const Question& counterexample, std::size_t nontermi
   }
   for (const char32_t letter : counterexample.word) {
     if (!vocabulary_.alphabet.contains(letter)) {
-      throw OracleError(fmt::format(
-          "the teacher's counterexample holds U+{:04X}, which is not a letter; add it to the alphabet",
-          static_cast<std::uint32_t>(letter)));
+      throw OracleError(
+          fmt::format("the teacher's counterexample holds U+{:04X}, which is not a letter; add it "
+                      "to the alphabet",
+                      static_cast<std::uint32_t>(letter)));
     }
   }
 }

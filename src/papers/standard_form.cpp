@@ -1,5 +1,6 @@
-// Rosenkrantz's left-corner construction, from a grammar whose rules are A -> a and A -> BC. The new
-// nonterminal A/B derives what is left of an A after a B at its left edge, if that is not empty:
+// Rosenkrantz's left-corner construction, from a grammar whose rules are A -> a and A -> BC. The
+// new nonterminal A/B derives what is left of an A after a B at its left edge, if that is not
+// empty:
 //
 //   A   -> a A/B        for B -> a        (and A -> a if B is A)
 //   A/B -> C A/D        for D -> B C      (and A/B -> C if D is A)
@@ -15,10 +16,10 @@
 #include <map>
 #include <set>
 
-#include "grammar/unique_names.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/passes.hpp"
 #include "gramlearn/standard_form.hpp"
+#include "grammar/unique_names.hpp"
 #include "papers/reduce.hpp"
 
 namespace gramlearn {
@@ -44,7 +45,8 @@ class GrammarBuilder {
     if (grammar_.rules.size() >= max_rules_) {
       throw InputError(fmt::format(
           "the 2-standard form needs more than {} alternatives; use a smaller grammar, or tokens "
-          "instead of characters", max_rules_));
+          "instead of characters",
+          max_rules_));
     }
     grammar_.rules.push_back({nonterminal_of(left), std::move(right)});
   }
@@ -226,7 +228,8 @@ bool nearly_standard(const PlainRule& rule) {
 PlainGrammar two_standard_form(const PlainGrammar& grammar, std::size_t max_rules) {
   const PlainGrammar useful = trimmed(grammar);
   if (!std::ranges::all_of(useful.rules, nearly_standard)) {
-    const PlainGrammar normal = without_empty_and_unit_rules(binarised(useful, max_rules), max_rules);
+    const PlainGrammar normal =
+        without_empty_and_unit_rules(binarised(useful, max_rules), max_rules);
     return reduced(LeftCorners(reduced(normal), max_rules).run());
   }
   // Such a grammar keeps its nonterminals.

@@ -1,6 +1,7 @@
 // Yokomori's learner with implicit rules. A positive counterexample adds contexts. A negative one
 // is traced to a wrong rule, whose evidence is kept as a witness against every rule it refutes,
-// present or future. A witness never refutes a right rule, so the bounds of the paper's learner hold.
+// present or future. A witness never refutes a right rule, so the bounds of the paper's learner
+// hold.
 //
 // Most wrong rules fail on their shortest instance, so the learner tries that itself, with one
 // membership query, before it spends an equivalence query on the rule. And since the rules to
@@ -18,7 +19,8 @@
 namespace gramlearn::exact {
 namespace {
 
-constexpr std::array<std::pair<std::size_t, std::size_t>, 4> paired_cuts{{{1, 1}, {2, 1}, {1, 2}, {2, 2}}};
+constexpr std::array<std::pair<std::size_t, std::size_t>, 4> paired_cuts{
+    {{1, 1}, {2, 1}, {1, 2}, {2, 2}}};
 
 class Yokomori : public Learner {
  public:
@@ -57,7 +59,9 @@ class Yokomori : public Learner {
 
   // The word without one part, or without two short ones, if that is a positive counterexample too.
   std::optional<Word> shorter_positive(const Word& word) {
-    const auto positive = [&](const Word& rest) { return session_.member(0, rest) && !derives(rest); };
+    const auto positive = [&](const Word& rest) {
+      return session_.member(0, rest) && !derives(rest);
+    };
     for (std::size_t length = word.size() - 1; length > 0; --length) {
       for (std::size_t begin = 0; begin + length <= word.size(); ++begin) {
         const Word rest = Word(word).erase(begin, length);
@@ -129,9 +133,11 @@ class Yokomori : public Learner {
 
   // Whether a witness from number `first` on refutes the rule.
   [[nodiscard]] bool refuted_since(std::size_t first, const PlainRule& rule) const {
-    const auto holds = [&](std::size_t child, Bits Profile::*bits, const Word& word, std::size_t number) {
-      return child < rule.right.size() ? (profiles_[nonterminal_of(rule.right[child])].*bits)[number]
-                                       : word.empty();
+    const auto holds = [&](std::size_t child, Bits Profile::*bits, const Word& word,
+                           std::size_t number) {
+      return child < rule.right.size()
+                 ? (profiles_[nonterminal_of(rule.right[child])].*bits)[number]
+                 : word.empty();
     };
     for (std::size_t number = first; number < witnesses_.size(); ++number) {
       const RuleWitness& witness = witnesses_[number];

@@ -65,7 +65,8 @@ class GrammarTeacher : public Teacher {
 
  private:
   void require_fit(const Grammar& hypothesis, std::size_t rules) const {
-    const Alphabet used = Alphabet::of_grammars(std::array{&hypothesis, &letters_}, LetterUnit::characters);
+    const Alphabet used =
+        Alphabet::of_grammars(std::array{&hypothesis, &letters_}, LetterUnit::characters);
     if (hypothesis.rules.size() < rules ||
         !std::ranges::includes(alphabet_.letters(), used.letters())) {
       throw InputError(

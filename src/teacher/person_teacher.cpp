@@ -38,8 +38,9 @@ Transcript open_transcript(const PersonTeacherOptions& options, const Vocabulary
   }
   if (!options.resume) {
     // Unlike a program's answers, these cannot be had again for free.
-    throw InputError(fmt::format("{}: this file exists; resume from it, or delete it to start again",
-                                 options.answers.string()));
+    throw InputError(
+        fmt::format("{}: this file exists; resume from it, or delete it to start again",
+                    options.answers.string()));
   }
   return exact::load_transcript(options.answers, vocabulary);
 }
@@ -88,7 +89,8 @@ class PersonTeacher : public Teacher {
       const Question question = read_question(count);
       const bool member = !derives(question);
       if (saved_answer(question) == !member) {
-        output_ << fmt::format("The grammar agrees with your earlier answer on {}.\n", show(question));
+        output_ << fmt::format("The grammar agrees with your earlier answer on {}.\n",
+                               show(question));
       } else if (yes_or_no(fmt::format("The grammar {} that {}. Is that the mistake?",
                                        member ? "denies" : "claims", show(question, "is in")))) {
         transcript_.answers.push_back({question, member, true});
@@ -101,7 +103,8 @@ class PersonTeacher : public Teacher {
 
  private:
   [[nodiscard]] std::optional<bool> saved_answer(const Question& question) const {
-    const auto saved = std::ranges::find(transcript_.answers, question, &Transcript::Answer::question);
+    const auto saved =
+        std::ranges::find(transcript_.answers, question, &Transcript::Answer::question);
     return saved == transcript_.answers.end() ? std::nullopt : std::optional(saved->member);
   }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "grammar/unique_names.hpp"
 #include "gramlearn/passes.hpp"
+#include "grammar/unique_names.hpp"
 
 namespace gramlearn::exact {
 namespace {
@@ -117,7 +117,8 @@ std::string show_rule(const PlainRule& rule, const std::vector<std::string>& nam
   std::string text = names[rule.left] + " ->";
   for (const char32_t symbol : rule.right) {
     text += ' ';
-    text += is_nonterminal(symbol) ? names[nonterminal_of(symbol)] : show_word({&symbol, 1}, alphabet);
+    text +=
+        is_nonterminal(symbol) ? names[nonterminal_of(symbol)] : show_word({&symbol, 1}, alphabet);
   }
   return rule.right.empty() ? text + " \"\"" : text;
 }

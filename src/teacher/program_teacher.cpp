@@ -98,7 +98,8 @@ std::vector<Word> seed_words(std::span<const std::string> seeds) {
   return words;
 }
 
-Vocabulary program_vocabulary(const std::vector<Word>& seeds, const ProgramTeacherOptions& options) {
+Vocabulary program_vocabulary(const std::vector<Word>& seeds,
+                              const ProgramTeacherOptions& options) {
   std::u32string letters = options.letters;
   for (const Word& seed : seeds) {
     letters += seed;
@@ -122,7 +123,8 @@ class ProgramTeacher : public Teacher {
           options_.delta < 1)) {
       throw InputError(fmt::format(
           "epsilon {} or delta {} is out of range; use an epsilon from {:.5f} and a delta above 0, "
-          "both below 1", options_.epsilon, options_.delta, min_epsilon));
+          "both below 1",
+          options_.epsilon, options_.delta, min_epsilon));
     }
     options_.nonterminals.insert(options_.nonterminals.begin(), ProgramNonterminal{});
     known_.resize(options_.nonterminals.size());
@@ -152,8 +154,8 @@ class ProgramTeacher : public Teacher {
   Judgement equivalent(const Grammar& hypothesis, Equivalence scope) override {
     require_an_accepted_seed();
     ++queries_;
-    const auto draws = static_cast<std::size_t>(
-        std::ceil((std::log(queries_ * (queries_ + 1)) - std::log(options_.delta)) / options_.epsilon));
+    const auto draws = static_cast<std::size_t>(std::ceil(
+        (std::log(queries_ * (queries_ + 1)) - std::log(options_.delta)) / options_.epsilon));
     Parser parser(hypothesis);
     Generator generator(parser.bnf(), options_.seed + static_cast<std::uint64_t>(queries_));
     const std::size_t count = scope == Equivalence::full ? known_.size() : 1;
@@ -167,11 +169,12 @@ class ProgramTeacher : public Teacher {
         return {std::move(wrong), {}};
       }
     }
-    return {std::nullopt,
-            fmt::format("the {} seeds, {} samples of the grammar, and {} draws of random strings and "
-                        "edited seeds{}; with confidence {} it is wrong on at most {} of such draws",
-                        seeds_.size(), own_samples, draws, count > 1 ? " for each nonterminal" : "",
-                        1 - options_.delta, options_.epsilon)};
+    return {
+        std::nullopt,
+        fmt::format("the {} seeds, {} samples of the grammar, and {} draws of random strings and "
+                    "edited seeds{}; with confidence {} it is wrong on at most {} of such draws",
+                    seeds_.size(), own_samples, draws, count > 1 ? " for each nonterminal" : "",
+                    1 - options_.delta, options_.epsilon)};
   }
 
  private:
@@ -225,7 +228,8 @@ class ProgramTeacher : public Teacher {
 
   static std::vector<Word> samples_of(Generator& generator, RuleId nonterminal) {
     const auto symbol = static_cast<Symbol>(nonterminal);
-    const std::size_t shortest = std::min(generator.min_bytes(symbol).value_or(0), max_seed_letters);
+    const std::size_t shortest =
+        std::min(generator.min_bytes(symbol).value_or(0), max_seed_letters);
     std::vector<Word> words;
     for (std::size_t draw = 0; draw < hypothesis_samples; ++draw) {
       if (std::string bytes; generator.append(symbol, shortest + draw / 5, bytes)) {
@@ -237,7 +241,8 @@ class ProgramTeacher : public Teacher {
   }
 
   // Short counterexamples are far cheaper to learn from, and the first one ends the questions.
-  std::optional<Question> shortest_error(Parser& parser, RuleId nonterminal, std::vector<Word> words) {
+  std::optional<Question> shortest_error(Parser& parser, RuleId nonterminal,
+                                         std::vector<Word> words) {
     sort_shortest_first(words);
     for (std::size_t begin = 0; begin < words.size(); begin += questions_per_batch) {
       std::vector<Question> batch;

@@ -48,7 +48,9 @@ void SpanChart::enable(std::size_t rule, bool enabled) {
 
 void SpanChart::find_empty_rules() {
   empty_rule_.assign(nonterminals_, none);
-  const auto nullable = [&](char32_t symbol) { return empty_rule_[nonterminal_of(symbol)] != none; };
+  const auto nullable = [&](char32_t symbol) {
+    return empty_rule_[nonterminal_of(symbol)] != none;
+  };
   for (bool changed = true; changed;) {
     changed = false;
     for (const Index rule : letterless_rules_) {

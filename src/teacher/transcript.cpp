@@ -68,11 +68,11 @@ void save_transcript(const Transcript& transcript, const std::filesystem::path& 
   std::string text = fmt::format(R"({{"gramlearn_answers": {}, "answers": [)", transcript_version);
   const char* separator = "\n";
   for (const auto& [question, member, counterexample] : transcript.answers) {
-    text += fmt::format(R"({}  {{"nonterminal": {}, "word": {}, "answer": "{}"{}}})",
-                        std::exchange(separator, ",\n"),
-                        quote_json(vocabulary.nonterminals[question.nonterminal]),
-                        quote_json(encode(vocabulary.alphabet.spell(question.word))),
-                        member ? "yes" : "no", counterexample ? R"(, "kind": "counterexample")" : "");
+    text += fmt::format(
+        R"({}  {{"nonterminal": {}, "word": {}, "answer": "{}"{}}})",
+        std::exchange(separator, ",\n"), quote_json(vocabulary.nonterminals[question.nonterminal]),
+        quote_json(encode(vocabulary.alphabet.spell(question.word))), member ? "yes" : "no",
+        counterexample ? R"(, "kind": "counterexample")" : "");
   }
   text += "\n], \"accepted\": [";
   separator = "";

@@ -62,8 +62,8 @@ inline Strings strings_of(const Expr& expr, const std::vector<Strings>& rules, s
   return result;
 }
 
-// The sentences of at most `max_length` characters.
-inline Strings language(const Grammar& grammar, std::size_t max_length) {
+// For each rule, its strings of at most `max_length` characters.
+inline std::vector<Strings> languages(const Grammar& grammar, std::size_t max_length) {
   std::vector<Strings> rules(grammar.rules.size());
   for (bool grew = true; grew;) {
     grew = false;
@@ -73,7 +73,11 @@ inline Strings language(const Grammar& grammar, std::size_t max_length) {
       rules[rule] = std::move(strings);
     }
   }
-  return rules.front();
+  return rules;
+}
+
+inline Strings language(const Grammar& grammar, std::size_t max_length) {
+  return languages(grammar, max_length).front();
 }
 
 inline std::vector<std::u32string> all_strings(std::u32string_view letters, std::size_t length) {

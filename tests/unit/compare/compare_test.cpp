@@ -9,7 +9,8 @@
 #include "gramlearn/errors.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/parse.hpp"
-#include "support/enumeration.hpp"
+#include "support/random_targets.hpp"
+#include "support/small_grammars.hpp"
 
 namespace gramlearn {
 namespace {
@@ -27,12 +28,13 @@ TEST(Compare, FindsTheShortestWitnessThatEnumerationFinds) {
     const Grammar first = support::random_plain_grammar(random, 4, 3);
     Grammar second = first;
     second.rules[1 + round % 3] = support::random_plain_grammar(random, 4, 3).rules[1 + round % 3];
-    const support::Words words = support::enumerate(first, bound);
+    const small::Strings words = small::language(first, bound);
     std::vector<std::u32string> differing;
-    std::ranges::set_symmetric_difference(words, support::enumerate(second, bound),
+    std::ranges::set_symmetric_difference(words, small::language(second, bound),
                                           std::back_inserter(differing));
 
-    const Comparison found = compare(first, second, {.max_length = bound, .samples_per_alternative = 1, .samples = 10});
+    const Comparison found =
+        compare(first, second, {.max_length = bound, .samples_per_alternative = 1, .samples = 10});
     SCOPED_TRACE(write_ebnf(first) + "\n" + write_ebnf(second));
     if (differing.empty()) {
       EXPECT_EQ(found.agree_below, bound + 1);
@@ -49,8 +51,8 @@ TEST(Compare, FindsTheShortestWitnessThatEnumerationFinds) {
 }
 
 TEST(Compare, SaysWhatItCheckedWhenItFindsNothing) {
-  const Comparison found =
-      compare_texts(R"-(s ::= "" | "(" s ")" s)-", R"-(s ::= "" | s s | "(" s ")")-", {.samples = 100});
+  const Comparison found = compare_texts(R"-(s ::= "" | "(" s ")" s)-",
+                                         R"-(s ::= "" | s s | "(" s ")")-", {.samples = 100});
   EXPECT_FALSE(found.witness);
   EXPECT_EQ(found.agree_below, 17U);
   EXPECT_GT(found.longest_sample, 50U);
@@ -58,7 +60,8 @@ TEST(Compare, SaysWhatItCheckedWhenItFindsNothing) {
 }
 
 TEST(Compare, TellsUnicodeClassesApartByOneCharacter) {
-  const Comparison found = compare_texts(R"(s ::= "'" [^']* "'")", R"(s ::= "'" [^'\u{1F600}]* "'")");
+  const Comparison found =
+      compare_texts(R"(s ::= "'" [^']* "'")", R"(s ::= "'" [^'\u{1F600}]* "'")");
   ASSERT_TRUE(found.witness);
   EXPECT_EQ(found.witness->text, U"'\U0001F600'");
   EXPECT_TRUE(found.witness->in_first);
@@ -67,7 +70,8 @@ TEST(Compare, TellsUnicodeClassesApartByOneCharacter) {
 
 TEST(Compare, TriesEveryLetterOfADeepClass) {
   const std::string prefix = "s ::= \"abcdefghijklmnopqrstuvwxyz\" ";
-  const Comparison found = compare_texts(prefix + "[a-z]", prefix + "[a-pr-z]", {.samples_per_alternative = 0, .samples = 0});
+  const Comparison found = compare_texts(prefix + "[a-z]", prefix + "[a-pr-z]",
+                                         {.samples_per_alternative = 0, .samples = 0});
   ASSERT_TRUE(found.witness);
   EXPECT_EQ(found.witness->text.back(), U'q');
   EXPECT_FALSE(found.witness->shortest);
@@ -77,7 +81,8 @@ TEST(Compare, SamplesBeyondTheExhaustiveLength) {
   const std::string unbounded = R"-(s ::= "x" | "(" s ")")-";
   std::string bounded;
   for (int depth = 0; depth < 6; ++depth) {
-    bounded += "s" + std::to_string(depth) + " ::= \"x\" | \"(\" s" + std::to_string(depth + 1) + " \")\"\n";
+    bounded += "s" + std::to_string(depth) + " ::= \"x\" | \"(\" s" + std::to_string(depth + 1) +
+               " \")\"\n";
   }
   const Comparison found = compare_texts(bounded + "s6 ::= \"x\"", unbounded, {.max_length = 4});
   ASSERT_TRUE(found.witness);
@@ -89,8 +94,8 @@ TEST(Compare, SamplesBeyondTheExhaustiveLength) {
 
 TEST(Compare, StopsAtItsWorkLimitAndSaysSo) {
   const std::string palindromes = R"(s ::= "" | "a" s "a" | "b" s "b" | "c" s "c")";
-  const Comparison found =
-      compare_texts(palindromes, palindromes, {.max_length = 1000, .max_work = 50'000, .samples = 10});
+  const Comparison found = compare_texts(palindromes, palindromes,
+                                         {.max_length = 1000, .max_work = 50'000, .samples = 10});
   EXPECT_FALSE(found.witness);
   EXPECT_TRUE(found.out_of_work);
   EXPECT_LT(found.agree_below, 30U);
@@ -113,14 +118,16 @@ TEST(Compare, CountsTokensAsLetters) {
   const std::string first = R"(s ::= "if" "x")";
   const std::string second = R"(s ::= "i" "fx")";
   EXPECT_FALSE(compare_texts(first, second).witness);
-  const Witness witness = compare_texts(first, second, {.unit = LetterUnit::tokens}).witness.value();
+  const Witness witness =
+      compare_texts(first, second, {.unit = LetterUnit::tokens}).witness.value();
   EXPECT_EQ(witness.text, witness.in_first ? U"if x" : U"i fx");
   EXPECT_EQ(witness.length, 2U);
 }
 
 TEST(Compare, RefusesHugeOptionsAndCanBeInterrupted) {
   EXPECT_THROW(compare_texts("s ::= [a]", "s ::= [a]", {.max_length = 100'000}), InputError);
-  EXPECT_THROW(compare_texts("s ::= [a]", "s ::= [a]", {.interrupted = [] { return true; }}), Stopped);
+  EXPECT_THROW(compare_texts("s ::= [a]", "s ::= [a]", {.interrupted = [] { return true; }}),
+               Stopped);
 }
 
 TEST(Alphabet, KeepsApartExactlyWhatTheGrammarDoes) {
@@ -134,8 +141,8 @@ TEST(Alphabet, KeepsApartExactlyWhatTheGrammarDoes) {
   EXPECT_EQ(tokens.letters().size(), 6U);
   EXPECT_EQ(tokens.spell(tokens.read(U" let\tx ").value()), U"let x");
   for (const Alphabet& alphabet : {characters, tokens}) {
-    EXPECT_EQ(support::enumerate(alphabet.from_letters(alphabet.to_letters(grammar)), 4),
-              support::enumerate(grammar, 4));
+    EXPECT_EQ(small::language(alphabet.from_letters(alphabet.to_letters(grammar)), 4),
+              small::language(grammar, 4));
   }
 }
 

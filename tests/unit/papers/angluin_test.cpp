@@ -28,12 +28,14 @@ ExactlyLearned learn_within_bounds(const Grammar& target, const LearnerChoice& c
       EXPECT_TRUE(questions.insert(event.subject).second) << "asked twice: " << event.subject;
     }
   };
-  ExactlyLearned learned = teacher != nullptr ? learn_exactly(*teacher, options) : learn_from(target, options);
+  ExactlyLearned learned =
+      teacher != nullptr ? learn_exactly(*teacher, options) : learn_from(target, options);
   const ExactStats& stats = learned.stats;
   EXPECT_LE(stats.positive_counterexamples, stats.positive_steps);
   EXPECT_LE(stats.positive_steps, hidden_rules.size()) << write_ebnf(target);
   EXPECT_LE(stats.negative_steps, added);
-  EXPECT_LE(stats.equivalence_queries, stats.positive_steps + stats.negative_steps + stats.pruning_queries + 1);
+  EXPECT_LE(stats.equivalence_queries,
+            stats.positive_steps + stats.negative_steps + stats.pruning_queries + 1);
   return learned;
 }
 
@@ -47,7 +49,8 @@ TEST(Angluin, LearnsEveryTargetWithItsOwnK) {
 }
 
 TEST(Angluin, LearnsSmallTargetsAsPublished) {
-  for (const char* name : {"OneLetter", "PrefixTerms", "AnBn", "Dyck", "Cycles", "OddPalindromes"}) {
+  for (const char* name :
+       {"OneLetter", "PrefixTerms", "AnBn", "Dyck", "Cycles", "OddPalindromes"}) {
     SCOPED_TRACE(name);
     const Grammar grammar = target_named(name);
     const ExactlyLearned learned = learn_within_bounds(grammar, {.as_published = true});
@@ -72,8 +75,8 @@ TEST(Angluin, AsPublishedAddsEveryCandidateOfAWord) {
 TEST(Angluin, NeedsAHundredTimesFewerEquivalenceQueriesThanAsPublished) {
   const Grammar arithmetic = target_named("Arithmetic");
   const std::uint64_t refined = learn_from(arithmetic, {}).stats.equivalence_queries;
-  const ExactlyLearned published =
-      learn_from(arithmetic, {.learner = {.as_published = true}, .max_equivalence_queries = 100 * refined});
+  const ExactlyLearned published = learn_from(
+      arithmetic, {.learner = {.as_published = true}, .max_equivalence_queries = 100 * refined});
   EXPECT_EQ(published.stats.stop, StopReason::query_budget);
   EXPECT_EQ(published.stats.equivalence_queries, 100 * refined);
 }
@@ -99,7 +102,8 @@ TEST(Angluin, FullEquivalenceGetsEveryNonterminalRight) {
   for (std::size_t round = 0; round < 30; ++round) {
     const Grammar grammar = random_plain_grammar(random, 4, 2);
     const ExactlyLearned learned = learn_within_bounds(grammar, {.equivalence = Equivalence::full});
-    EXPECT_TRUE(enumerate_rules(learned.grammar, 6) == enumerate_rules(grammar, 6)) << write_ebnf(grammar);
+    EXPECT_TRUE(small::languages(learned.grammar, 6) == small::languages(grammar, 6))
+        << write_ebnf(grammar);
   }
 }
 
@@ -124,7 +128,9 @@ TEST(Angluin, OneNonterminalNeedsOnlyPlainQueries) {
 
 TEST(Angluin, KeepsOnlyTheMostGeneralRules) {
   EXPECT_EQ(to_bnf(learn_from(target_named("AnBn"), {}).grammar).productions.size(), 2U);
-  EXPECT_LE(to_bnf(learn_from(target_named("Dyck"), {.learner = {.k = 4}}).grammar).productions.size(), 3U);
+  EXPECT_LE(
+      to_bnf(learn_from(target_named("Dyck"), {.learner = {.k = 4}}).grammar).productions.size(),
+      3U);
 }
 
 TEST(Angluin, LearnsTokensClassesAndOperators) {

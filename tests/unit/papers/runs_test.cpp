@@ -19,13 +19,15 @@ namespace {
 TEST(Dovetail, TheLearnerWhoseClassFitsWins) {
   const LearnerChoice contexts_only{.algorithm = Algorithm::yokomori, .letter_helpers = false};
   const LearnerChoice simple{.one_nonterminal = true};
-  for (const auto& [name, winner] :
-       {std::pair("OddPalindromes", Algorithm::angluin), std::pair("Example", Algorithm::yokomori)}) {
+  for (const auto& [name, winner] : {std::pair("OddPalindromes", Algorithm::angluin),
+                                     std::pair("Example", Algorithm::yokomori)}) {
     for (const bool swapped : {false, true}) {
       std::set<std::string> questions;
-      ExactOptions options{.learner = swapped ? simple : contexts_only, .rival = swapped ? contexts_only : simple};
+      ExactOptions options{.learner = swapped ? simple : contexts_only,
+                           .rival = swapped ? contexts_only : simple};
       options.on_event = [&](const Event& event) {
-        EXPECT_TRUE(event.kind != Event::Kind::membership || questions.insert(event.subject).second);
+        EXPECT_TRUE(event.kind != Event::Kind::membership ||
+                    questions.insert(event.subject).second);
       };
       const ExactlyLearned learned = learn_from(target_named(name), options);
       expect_learned(learned, target_named(name), 11);
@@ -37,8 +39,9 @@ TEST(Dovetail, TheLearnerWhoseClassFitsWins) {
 // With this k, listing the candidates of one word takes longer than anyone can wait.
 TEST(Dovetail, ALearnerThatStopsAskingLosesItsTurn) {
   const Grammar target = read_ebnf(R"(S ::= "abcdefghijklmnop")");
-  const ExactlyLearned learned = learn_from(
-      target, {.learner = {.as_published = true, .k = 30}, .rival = LearnerChoice{}, .max_rules = SIZE_MAX});
+  const ExactlyLearned learned = learn_from(target, {.learner = {.as_published = true, .k = 30},
+                                                     .rival = LearnerChoice{},
+                                                     .max_rules = SIZE_MAX});
   expect_learned(learned, target, 16);
   EXPECT_FALSE(learned.learner.as_published);
 }
@@ -48,7 +51,8 @@ TEST(Limits, EndARunWithItsLastHypothesis) {
   for (const Algorithm algorithm : {Algorithm::angluin, Algorithm::yokomori}) {
     const LearnerChoice learner{.algorithm = algorithm};
     const std::uint64_t half = learn_from(target, {.learner = learner}).stats.queries / 2;
-    const ExactlyLearned few = learn_from(target, {.learner = learner, .budget = {.max_queries = half}});
+    const ExactlyLearned few =
+        learn_from(target, {.learner = learner, .budget = {.max_queries = half}});
     EXPECT_EQ(few.stats.stop, StopReason::query_budget);
     EXPECT_LE(few.stats.queries, half);
     EXPECT_TRUE(Parser(few.grammar).accepts("a"));
@@ -79,7 +83,8 @@ class StubbornTeacher : public Teacher {
 
 TEST(Limits, ATeacherWhoContradictsItselfIsAnError) {
   for (const Algorithm algorithm : {Algorithm::angluin, Algorithm::yokomori}) {
-    for (const Question& counterexample : {Question{0, U"ab"}, Question{0, U"ax"}, Question{1, U"ab"}}) {
+    for (const Question& counterexample :
+         {Question{0, U"ab"}, Question{0, U"ax"}, Question{1, U"ab"}}) {
       StubbornTeacher teacher(counterexample);
       EXPECT_THROW(learn_exactly(teacher, {.learner = {.algorithm = algorithm}}), OracleError);
     }
@@ -92,7 +97,8 @@ TEST(ProgramTeacher, TeachesThroughContextsAndOtherOracles) {
   FunctionOracle program([&](std::string_view text) { return parser.accepts(text); });
   FunctionOracle terms([&](std::string_view text) { return parser.accepts(text, 1); });
   const std::vector<std::string> seeds{"a+a*a", "(a+a)*a"};
-  const ProgramTeacherOptions teaching{.nonterminals = {{"term", &terms}, {"sum", nullptr, "(", ")"}}};
+  const ProgramTeacherOptions teaching{
+      .nonterminals = {{"term", &terms}, {"sum", nullptr, "(", ")"}}};
   const ExactlyLearned learned = learn_program_exactly(seeds, program, teaching, {}).learned;
   expect_learned(learned, arithmetic, 7);
   EXPECT_NE(learned.explanation.find("confidence 0.99"), std::string::npos) << learned.explanation;
@@ -134,13 +140,15 @@ TEST(ProgramTeacher, NeverHidesACrash) {
 }
 
 TEST(PersonTeacher, ResumesWithoutRepeatingAQuestion) {
-  const std::filesystem::path file = std::filesystem::path(GRAMLEARN_BINARY_DIR) / "person-answers.json";
+  const std::filesystem::path file =
+      std::filesystem::path(GRAMLEARN_BINARY_DIR) / "person-answers.json";
   std::filesystem::remove(file);
   std::ostringstream screen;
   const auto sit = [&](const std::string& typed, bool resume) {
     std::istringstream keyboard(typed);
     screen.str("");
-    return learn_exactly(*person_teacher({Alphabet::of_characters(U"ab")}, keyboard, screen, {file, resume}));
+    return learn_exactly(
+        *person_teacher({Alphabet::of_characters(U"ab")}, keyboard, screen, {file, resume}));
   };
   // The empty word; the empty grammar, with a typo and a wrong letter; its counterexample.
   EXPECT_EQ(sit("n\nmaybe\nNo\r\nx\na\ny\nq\n", false).stats.stop, StopReason::interrupted);

@@ -28,12 +28,13 @@ TEST(StandardForm, KeepsTheLanguage) {
   for (const Grammar& grammar : grammars) {
     const Grammar standard = to_two_standard_form(grammar);
     expect_two_standard_form(standard);
-    EXPECT_TRUE(enumerate(standard, 5) == enumerate(grammar, 5)) << write_ebnf(grammar);
+    EXPECT_TRUE(small::language(standard, 5) == small::language(grammar, 5)) << write_ebnf(grammar);
   }
 }
 
 TEST(StandardForm, RefusesToGrowPastItsLimit) {
-  EXPECT_THROW(to_two_standard_form(target_named("Arithmetic"), LetterUnit::characters, 10), InputError);
+  EXPECT_THROW(to_two_standard_form(target_named("Arithmetic"), LetterUnit::characters, 10),
+               InputError);
 }
 
 TEST(CharacteristicGraph, MatchesThePapersExample) {
@@ -49,7 +50,8 @@ TEST(CharacteristicGraph, EscapesLabelsAndBoundsItsSize) {
   EXPECT_EQ(occurrences(dot, R"([label="\"\\\\\""])"), 1U) << dot;
   EXPECT_EQ(occurrences(dot, R"([label="'\"'"])"), 1U) << dot;
   EXPECT_EQ(occurrences(dot, "&amp;"), 1U);
-  EXPECT_THROW(characteristic_graph(target_named("Example"), LetterUnit::characters, 9), InputError);
+  EXPECT_THROW(characteristic_graph(target_named("Example"), LetterUnit::characters, 9),
+               InputError);
 }
 
 }  // namespace

@@ -11,7 +11,8 @@
 #include "gramlearn/exact.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/text.hpp"
-#include "support/enumeration.hpp"
+#include "support/random_targets.hpp"
+#include "support/small_grammars.hpp"
 
 namespace gramlearn::support {
 
@@ -30,11 +31,15 @@ inline const std::vector<Target> targets{
     {"Regular", "S ::= [a] S | [b] S | [a] A \n A ::= [b] B \n B ::= [b]", 1, 3},
     {"Dyck", R"(S ::= "" | "a" S "b" S)", 2, 1},
     {"Cycles", "S ::= A | [a] S [b] \n A ::= B | \"\" \n B ::= S | [c] B", 1, 2},
-    {"Example", "S ::= [a] A D | [a] D \n A ::= [a] A B | [a] B \n D ::= [b] C A \n B ::= [b] \n C ::= [c]", 2, 4},
-    {"Arithmetic", "S ::= S [+] T | T \n T ::= T [*] F | F \n F ::= [(] S [)] | [a]", 2, std::nullopt},
+    {"Example",
+     "S ::= [a] A D | [a] D \n A ::= [a] A B | [a] B \n D ::= [b] C A \n B ::= [b] \n C ::= [c]", 2,
+     4},
+    {"Arithmetic", "S ::= S [+] T | T \n T ::= T [*] F | F \n F ::= [(] S [)] | [a]", 2,
+     std::nullopt},
     {"OddPalindromes", R"(S ::= "a" | "b" | "a" S "a" | "b" S "b")", 1, 0, true},
     {"EvenPalindromes", R"(S ::= "" | "a" S "a" | "b" S "b")", 1, 0, true},
-    {"Doubling", "S ::= A A \n A ::= B B \n B ::= C C \n C ::= D D \n D ::= E E \n E ::= \"\"", 2, 0},
+    {"Doubling", "S ::= A A \n A ::= B B \n B ::= C C \n C ::= D D \n D ::= E E \n E ::= \"\"", 2,
+     0},
 };
 
 inline Grammar target_named(const std::string& name) {
@@ -42,20 +47,27 @@ inline Grammar target_named(const std::string& name) {
 }
 
 // Enough for small grammars, and quick under the sanitizers.
-inline const CompareOptions light_checks{
-    .max_length = 12, .max_work = 200'000, .samples_per_alternative = 2, .samples = 30, .sample_length = 30, .max_sample_seconds = 0};
+inline const CompareOptions light_checks{.max_length = 12,
+                                         .max_work = 200'000,
+                                         .samples_per_alternative = 2,
+                                         .samples = 30,
+                                         .sample_length = 30,
+                                         .max_sample_seconds = 0};
 
 inline ExactlyLearned learn_from(const Grammar& target, const ExactOptions& options) {
   return learn_exactly(*grammar_teacher(target, light_checks), options);
 }
 
-inline void expect_learned(const ExactlyLearned& learned, const Grammar& target, std::size_t length) {
+inline void expect_learned(const ExactlyLearned& learned, const Grammar& target,
+                           std::size_t length) {
   EXPECT_EQ(learned.stats.stop, StopReason::finished) << learned.explanation;
-  EXPECT_TRUE(enumerate(learned.grammar, length) == enumerate(target, length))
-      << write_ebnf(target) << "was learned as\n" << write_ebnf(learned.grammar);
+  EXPECT_TRUE(small::language(learned.grammar, length) == small::language(target, length))
+      << write_ebnf(target) << "was learned as\n"
+      << write_ebnf(learned.grammar);
 }
 
-// Every alternative is a letter and at most two nonterminals, apart from a wrapper for the empty word.
+// Every alternative is a letter and at most two nonterminals, apart from a wrapper for the empty
+// word.
 inline void expect_two_standard_form(const Grammar& grammar) {
   const Bnf bnf = to_bnf(grammar);
   const bool wrapped = std::ranges::count(bnf.productions, Production{start_symbol, {}}) > 0;

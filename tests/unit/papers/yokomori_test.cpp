@@ -82,7 +82,8 @@ TEST(Yokomori, LearnsRandomAutomata) {
   std::mt19937 random(6);
   for (std::size_t round = 0; round < 40; ++round) {
     const std::size_t states = 1 + round % 5;
-    EXPECT_LE(learn_watched(random_automaton(random, states), yokomori, 7).positive_counterexamples, states);
+    EXPECT_LE(learn_watched(random_automaton(random, states), yokomori, 7).positive_counterexamples,
+              states);
   }
 }
 
@@ -115,16 +116,17 @@ TEST(Yokomori, LearnsItsExampleFromTwentyLetters) {
 TEST(Yokomori, GivesAReducedGrammar) {
   for (const char* name : {"PrefixTerms", "AnBn", "Regular", "Dyck", "Example"}) {
     const Grammar grammar = learn_from(target_named(name), {.learner = yokomori}).grammar;
-    const std::vector<Words> languages = enumerate_rules(grammar, 9);
-    EXPECT_EQ(std::set(languages.begin(), languages.end()).size(), languages.size()) << write_ebnf(grammar);
-    EXPECT_EQ(std::ranges::count(languages, Words{}), 0);
+    const std::vector<small::Strings> languages = small::languages(grammar, 9);
+    EXPECT_EQ(std::set(languages.begin(), languages.end()).size(), languages.size())
+        << write_ebnf(grammar);
+    EXPECT_EQ(std::ranges::count(languages, small::Strings{}), 0);
   }
 }
 
 TEST(Yokomori, StopsOutsideItsClassAndSaysWhy) {
-  const ExactlyLearned learned =
-      learn_from(target_named("OddPalindromes"),
-                 {.learner = {.algorithm = Algorithm::yokomori, .letter_helpers = false}, .max_contexts = 40});
+  const ExactlyLearned learned = learn_from(
+      target_named("OddPalindromes"),
+      {.learner = {.algorithm = Algorithm::yokomori, .letter_helpers = false}, .max_contexts = 40});
   EXPECT_EQ(learned.stats.stop, StopReason::query_budget);
   EXPECT_NE(learned.explanation.find("limit of 40 contexts"), std::string::npos);
   EXPECT_NE(learned.explanation.find("c-deterministic"), std::string::npos);

@@ -3,7 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "gramlearn/formats.hpp"
-#include "support/enumeration.hpp"
+#include "support/random_targets.hpp"
+#include "support/small_grammars.hpp"
 
 namespace gramlearn::exact {
 namespace {
@@ -34,7 +35,7 @@ TEST(SpanChart, AgreesWithEnumerationOnEverySpan) {
   std::mt19937 random(2);
   for (int round = 0; round < 200; ++round) {
     const Grammar grammar = support::random_plain_grammar(random, 4, 3);
-    const std::vector<support::Words> words = support::enumerate_rules(grammar, 6);
+    const std::vector<small::Strings> words = small::languages(grammar, 6);
     SpanChart chart(to_plain(grammar));
     for (std::size_t length = 0; length <= 6; ++length) {
       Word word;
@@ -43,7 +44,8 @@ TEST(SpanChart, AgreesWithEnumerationOnEverySpan) {
       for (RuleId rule = 0; rule < words.size(); ++rule) {
         for (std::size_t end = 0; end <= length; ++end) {
           for (std::size_t begin = 0; begin <= end; ++begin) {
-            ASSERT_EQ(chart.derives(rule, begin, end), words[rule].contains(word.substr(begin, end - begin)));
+            ASSERT_EQ(chart.derives(rule, begin, end),
+                      words[rule].contains(word.substr(begin, end - begin)));
           }
         }
         if (chart.derives(rule)) {
