@@ -52,7 +52,7 @@ ForkServer::ForkServer(RunContext& context, const std::string& library, unsigned
 // A trace cannot be waited for with poll, so it gets a thread while this one keeps the time.
 void ForkServer::start(const Invocation& invocation, int standard_input, unsigned stats_to_pass,
                        const Waiter& waiter) {
-  const Event traced;
+  const PollFlag traced;
   std::promise<void> started;
   std::future<void> running = started.get_future();
   const int null = context_.null.get();

@@ -32,7 +32,7 @@ class JobPool {
   void serve(const std::stop_token& stop);
   void attempt(const std::function<void()>& action);
 
-  Event cancel_;
+  PollFlag cancel_;
   Waiter caller_;
   std::atomic<bool> cancelled_ = false;
 

@@ -58,11 +58,11 @@ Channel::Channel() {
   theirs = Descriptor(ends[1], "make a socket pair");
 }
 
-Event::Event() : fd_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "make an event") {}
+PollFlag::PollFlag() : fd_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "make an event") {}
 
-void Event::set() const { eventfd_write(fd(), 1); }
+void PollFlag::set() const { eventfd_write(fd(), 1); }
 
-void Event::clear() const {
+void PollFlag::clear() const {
   eventfd_t count = 0;
   eventfd_read(fd(), &count);
 }

@@ -42,9 +42,9 @@ struct Channel {
 };
 
 // A flag that poll can wait for.
-class Event {
+class PollFlag {
  public:
-  Event();
+  PollFlag();
   void set() const;
   void clear() const;
   [[nodiscard]] int fd() const { return fd_.get(); }

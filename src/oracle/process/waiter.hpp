@@ -24,7 +24,7 @@ class Waiter {
   static constexpr std::chrono::milliseconds check_interval{20};
 
   // `check` may throw, and may be empty.
-  Waiter(const Event& cancel, std::function<void()> check)
+  Waiter(const PollFlag& cancel, std::function<void()> check)
       : cancel_(cancel), check_(std::move(check)) {}
 
   // False if nothing is ready at the deadline. Throws Cancelled once `cancel` is set.
@@ -38,7 +38,7 @@ class Waiter {
   }
 
  private:
-  const Event& cancel_;
+  const PollFlag& cancel_;
   std::function<void()> check_;
 };
 
