@@ -48,7 +48,15 @@ void store_word(const Option& option, const std::string& word, std::optional<Val
   store_word(option, word, target.emplace());
 }
 
-void store_checked(const Option& option, const std::string& word) {
+// CLI11 would split the file name "[a,b]" like a list, so such words get a NUL for the way through.
+void shield_brackets(std::string& word) {
+  if (word.starts_with('[') && word.ends_with(']')) {
+    word += '\0';
+  }
+}
+
+void store_checked(const Option& option, const std::string& shielded) {
+  const std::string word = shielded.substr(0, shielded.find('\0'));
   if (!option.choices.empty() && std::ranges::find(option.choices, word) == option.choices.end()) {
     throw CLI::ValidationError(option.name, fmt::format("{} is not one of {}", quote(word),
                                                         CLI::detail::join(option.choices, ", ")));
@@ -86,7 +94,7 @@ void declare_option(CLI::App& app, const Option& option) {
   if (std::holds_alternative<std::vector<std::string>*>(option.target)) {
     added->take_all();
     if (added->get_positional()) {
-      added->expected(1, -1);
+      added->expected(1, -1)->allow_extra_args();
     }
   } else {
     added->take_last();
@@ -120,6 +128,7 @@ Status dispatch(std::vector<std::string> words) {
   }
   try {
     std::ranges::reverse(words);  // CLI11 takes them from the back.
+    std::ranges::for_each(words, shield_brackets);
     app.parse(words);
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tuple>
 
 #include "generate/program.hpp"
 #include "generate/random.hpp"
@@ -67,10 +68,12 @@ class Generator::Engine {
 
  private:
   using Step = Program::Step;
+  using StepId = Program::StepId;
+  static constexpr std::uint32_t no_node = UINT32_MAX;
 
   // What to do when a call returns.
   struct Frame {
-    const Step* resume;  // none after a last step
+    StepId resume;
     std::uint32_t held_back;
     std::uint32_t node;
   };
@@ -88,7 +91,7 @@ class Generator::Engine {
     }
     cursor_ = buffer_.get();
     slack_ = static_cast<std::uint32_t>(max_bytes - min_bytes);
-    fuel_ = 256 + 32 * static_cast<std::int64_t>(std::min(max_bytes, limits::mebibyte));
+    fuel_ = 256 + 64 * static_cast<std::int64_t>(std::min(max_bytes, limits::mebibyte));
     base_offset_ = out.size();
     derivation_ = derivation;
     return true;
@@ -102,56 +105,63 @@ class Generator::Engine {
 
   // Spends at most `allowance` of the slack.
   void expand(Symbol symbol, std::uint32_t allowance) {
-    const Step root{
-        .operand =
-            static_cast<std::uint32_t>(is_terminal(symbol) ? terminal_index(symbol) : symbol),
-        .action = is_terminal(symbol) ? Program::Action::character : Program::Action::call,
-        .last = true};
+    const StepId root = program_.step_for(symbol);
     slack_ -= allowance;
-    slack_ += derivation_ != nullptr ? run<true>(&root, allowance) : run<false>(&root, allowance);
+    slack_ += derivation_ != nullptr ? run<true>(root, allowance) : run<false>(root, allowance);
   }
 
   // Returns the slack that is left. The hot state is local, since writing bytes could alias
-  // members.
+  // members, and masks stand in for the branches that would depend on chance.
   template <bool with_nodes>
-  std::uint32_t run(const Step* step, std::uint32_t slack) {
+  std::uint32_t run(StepId at, std::uint32_t slack) {
     Random random = random_;
     std::int64_t fuel = fuel_;
     char* cursor = cursor_;
-    const Step* const steps = program_.steps.data();
-    for (stack_.clear(); step != nullptr;) {
-      std::memcpy(cursor, step, sizeof(std::uint64_t));
-      cursor += step->text_size;
-      const Step* next = step->last ? nullptr : step + 1;
-      const auto callee = static_cast<Symbol>(step->operand);
-      if (step->action == Program::Action::call &&
-          (--fuel > 0 || with_nodes || program_.shortest.cost[callee] > 0)) {
-        const std::uint64_t bits = random.next();
-        const auto held_back = static_cast<std::uint32_t>(
-            next == nullptr ? 0 : Random::scale(static_cast<std::uint32_t>(bits), slack / 2));
-        slack -= held_back;
-        const Program::Alternative& chosen = choose(callee, fuel > 0 ? bits >> 32U : 0, slack);
-        slack -= chosen.extra;
-        if constexpr (with_nodes) {
-          check_derivation_size(derivation_->size() +
-                                (fuel > 0 ? 0 : program_.shortest.nodes[callee]));
-          stack_.push_back({next, held_back, open_node(callee, chosen.production, cursor)});
-        } else if (next != nullptr) {
-          stack_.push_back({next, held_back, 0});
-        }
-        step = steps + chosen.first_step;
-        continue;
+    const Step* const steps = (with_nodes ? program_.steps : program_.quick_steps).data();
+    const Program::Characters* const classes = program_.classes.data();
+    const char* const printable = program_.printable.data();
+    Frame* top = stack_.data();
+    Frame* last = &stack_.back();
+    for (*top = {Program::stop, 0, no_node}; at != Program::stop;) {
+      const Step& step = steps[at];
+      const std::uint64_t bits = random.next();  // for the choice, the share and the character
+      slack -= step.extra;
+      std::memcpy(cursor, &step, sizeof(std::uint64_t));
+      cursor += step.text_size;
+      if (const Program::Characters& chars = classes[step.characters];
+          (bits & 15U) < chars.sixteenths_any) [[unlikely]] {
+        std::tie(cursor, slack) = write_any(chars, random.next(), cursor, slack);
+      } else {
+        *cursor =
+            printable[chars.first_printable + ((bits & 0xFFFFU) * chars.printable_count >> 16U)];
+        cursor += static_cast<std::size_t>(step.characters != 0);
       }
-      if (step->action == Program::Action::character) {
-        cursor = write_character(program_.terminals[step->operand], random.next(), slack, cursor);
+
+      const std::uint32_t goes_on = mask(step.next != Program::idle);
+      const auto held_back =
+          static_cast<std::uint32_t>((bits >> 16U & 0xFFFFU) * slack >> 17U) & goes_on;
+      slack -= held_back;
+      std::uint32_t count = step.call.count;
+      if (--fuel < 0 || step.call.max_extra > slack) [[unlikely]] {
+        count = eligible(step.call, slack, fuel >= 0);
       }
-      for (step = next; step == nullptr && !stack_.empty(); stack_.pop_back()) {
-        step = stack_.back().resume;
-        slack += stack_.back().held_back;
-        if constexpr (with_nodes) {
-          close_node(stack_.back().node, cursor);
-        }
+      const auto chosen = static_cast<StepId>(step.call.first + Random::scale(bits >> 32U, count));
+      const std::uint32_t calls = mask(count != 0);
+
+      if (top == last) [[unlikely]] {
+        stack_.resize(2 * stack_.size());
+        top = &stack_[stack_.size() / 2 - 1];
+        last = &stack_.back();
       }
+      top[1] = {step.next, held_back,
+                with_nodes && count != 0 ? open_call(at, chosen, cursor) : no_node};
+      top += (with_nodes ? goes_on | calls : goes_on) & 1U;
+      if (with_nodes && count == 0 && top->node != no_node) {
+        close_node(top->node, cursor);
+      }
+      at = (chosen & calls) | (top->resume & ~calls);
+      slack += top->held_back & ~calls;
+      top -= ~calls & static_cast<std::uint32_t>(at != Program::stop);
     }
     random_ = random;
     fuel_ = fuel;
@@ -159,37 +169,39 @@ class Generator::Engine {
     return slack;
   }
 
-  [[nodiscard]] const Program::Alternative& choose(Symbol head, std::uint64_t bits,
-                                                   std::uint32_t slack) const {
-    const Program::Choices& choices = program_.choices[head];
-    const Program::Alternative* first = &program_.alternatives[choices.first];
-    std::size_t count = choices.count;
-    if (choices.max_extra > slack) {
-      count =
-          std::ranges::upper_bound(first, first + count, slack, {}, &Program::Alternative::extra) -
-          first;
+  static std::uint32_t mask(bool condition) { return 0 - static_cast<std::uint32_t>(condition); }
+
+  // How many of the callee's productions may be chosen; none skips the call.
+  [[nodiscard]] std::uint32_t eligible(const Program::Choices& call, std::uint32_t slack,
+                                       bool has_fuel) const {
+    if (!has_fuel) {
+      return call.count > 0 &&
+                     (derivation_ != nullptr ||
+                      program_.production_bytes[program_.sources[call.first].production] > 0)
+                 ? 1
+                 : 0;
     }
-    return first[Random::scale(static_cast<std::uint32_t>(bits), count)];
+    const auto choices = std::span(program_.steps).subspan(call.first, call.count);
+    return std::ranges::upper_bound(choices, slack, {}, &Step::extra) - choices.begin();
   }
 
-  // Fifteen times in sixteen a printable ASCII member, if there is one. Otherwise any member of any
-  // range, if it fits.
-  static char* write_character(const Program::Characters& characters, std::uint64_t bits,
-                               std::uint32_t& slack, char* cursor) {
-    const auto high_bits = static_cast<std::uint32_t>(bits >> 32U);
-    if ((bits & 15U) != 0 && !characters.printable.empty()) {
-      *cursor = characters.printable[Random::scale(high_bits, characters.printable.size())];
-      return cursor + 1;
-    }
+  // Any member of any range, if it fits. Returns the new cursor and slack.
+  static std::pair<char*, std::uint32_t> write_any(const Program::Characters& characters,
+                                                   std::uint64_t bits, char* cursor,
+                                                   std::uint32_t slack) {
     const auto& ranges = characters.all.ranges();
     const auto [low, high] = ranges[Random::scale(static_cast<std::uint32_t>(bits), ranges.size())];
-    auto code = static_cast<char32_t>(low + Random::scale(high_bits, high - low + 1));
+    const auto code = static_cast<char32_t>(low + Random::scale(bits >> 32U, high - low + 1));
     const std::size_t least = encoded_size(characters.shortest);
-    code = encoded_size(code) - least > slack ? characters.shortest : code;
-    slack -= static_cast<std::uint32_t>(encoded_size(code) - least);
     std::string bytes;
-    append_encoded(bytes, code);
-    return std::ranges::copy(bytes, cursor).out;
+    append_encoded(bytes, encoded_size(code) - least > slack ? characters.shortest : code);
+    return {std::ranges::copy(bytes, cursor).out, slack - (bytes.size() - least)};
+  }
+
+  std::uint32_t open_call(StepId at, StepId chosen, const char* cursor) {
+    const Symbol callee = program_.sources[at].callee;
+    check_derivation_size(derivation_->size() + program_.shortest.nodes[callee]);
+    return open_node(callee, program_.sources[chosen].production, cursor);
   }
 
   [[nodiscard]] std::uint32_t offset_of(const char* cursor) const {
@@ -208,7 +220,7 @@ class Generator::Engine {
 
   Program program_;
   Random random_;
-  std::vector<Frame> stack_;
+  std::vector<Frame> stack_ = std::vector<Frame>(64);
   std::unique_ptr<char[]> buffer_;
   std::size_t capacity_ = 0;
 

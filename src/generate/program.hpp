@@ -11,38 +11,48 @@
 
 namespace gramlearn::generating {
 
-// A grammar compiled for generating. Each production is a list of steps; a step writes up to seven
-// fixed bytes and then does one thing more, so that most productions take one or two steps.
+// A grammar compiled for generating. A production is a chain of steps. Every step has the same
+// three parts, any of which may be void: write fixed bytes, write a member of a class, call a
+// nonterminal. So the loop that runs them has hardly a branch to mispredict, which is what random
+// choices cost.
 struct Program {
   explicit Program(const Bnf& bnf);
 
-  enum class Action : std::uint8_t { none, character, call };
+  using StepId = std::uint32_t;
+  static constexpr StepId stop = 0;
+  static constexpr StepId idle = 1;  // does nothing
 
-  struct Step {
-    std::array<char, 7> text{};
-    std::uint8_t text_size = 0;
-    std::uint32_t operand = 0;  // a terminal's index, or a nonterminal
-    Action action = Action::none;
-    bool last = false;  // in its production
-  };
-
-  struct Alternative {
-    std::uint32_t extra;  // the least bytes it takes beyond its head's shortest string
-    std::uint32_t first_step;
-    ProductionId production;
-  };
-
-  // A nonterminal's alternatives are sorted by `extra`; following first ones always ends.
+  // The first steps of a nonterminal's productions stand together, sorted by `extra`. Following the
+  // first of each always ends.
   struct Choices {
-    std::uint32_t first = 0;
+    StepId first = 0;
     std::uint32_t count = 0;
     std::uint32_t max_extra = 0;
   };
 
+  struct Step {
+    std::array<char, 7> text{};
+    std::uint8_t text_size = 0;
+    std::uint32_t extra = 0;  // the least bytes its production takes beyond its head's shortest
+    std::uint32_t characters = 0;
+    Choices call;
+    StepId next = idle;
+  };
+
+  // What derivations need to know of a step.
+  struct Source {
+    ProductionId production = 0;
+    Symbol callee = 0;
+  };
+
   struct Characters {
-    std::string printable;  // the ASCII members that are drawn most
-    CharSet all;
+    // The ASCII members that are drawn most, and in how many sixteenths any member is drawn
+    // instead.
+    std::uint32_t first_printable = 0;
+    std::uint8_t printable_count = 0;
+    std::uint8_t sixteenths_any = 0;
     char32_t shortest = 0;
+    CharSet all;
   };
 
   // Where a nonterminal stands in the shortest sentence that uses it.
@@ -56,18 +66,28 @@ struct Program {
   // Cheapest::none if no sentence uses the production.
   [[nodiscard]] std::uint64_t min_bytes_through(ProductionId production) const;
 
+  // A step that writes or calls just this symbol.
+  [[nodiscard]] StepId step_for(Symbol symbol) const {
+    return is_terminal(symbol) ? terminal_steps + terminal_index(symbol) : idle + 1 + symbol;
+  }
+
   std::vector<Production> productions;
-  std::vector<Characters> terminals;
+  std::string printable = " ";
+  std::vector<Characters> classes;  // the void one, then the terminals
   Cheapest shortest;
   std::vector<std::uint64_t> production_bytes;
   std::vector<Step> steps;
-  std::vector<Alternative> alternatives;
-  std::vector<Choices> choices;
+  std::vector<Step> quick_steps;  // the same with calls written out, for when no nodes are wanted
+  std::vector<Source> sources;    // by step
+  StepId terminal_steps = 0;
   std::vector<Context> contexts;
 
  private:
-  void add_alternatives(Symbol head, std::vector<ProductionId> candidates);
-  void add_steps(std::span<const Symbol> body);
+  void add_class(const CharSet& chars);
+  StepId add_step(Source source);
+  Choices add_choices(Symbol head, std::vector<ProductionId> candidates);
+  void fill_steps(StepId step, std::span<const Symbol> body);
+  void write_out_calls(StepId step);
   void find_contexts();
 };
 

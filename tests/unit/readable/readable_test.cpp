@@ -6,6 +6,7 @@
 #include "gramlearn/formats.hpp"
 #include "gramlearn/generate.hpp"
 #include "gramlearn/parse.hpp"
+#include "support/networks.hpp"
 #include "support/small_grammars.hpp"
 
 namespace gramlearn {
@@ -29,25 +30,6 @@ void expect_samples_parse(const Grammar& from, const Grammar& with) {
                                       << write_ebnf(from) << "with\n"
                                       << write_ebnf(with);
   }
-}
-
-// Automata that call each other. Labels repeat, and some are long enough to be worth a rule.
-Grammar random_network(std::mt19937& random, std::size_t states) {
-  const std::vector<std::string> labels{R"x("(")x", R"x(")")x",     R"("while" ws)",  R"("," ws)",
-                                        "[a-f]",    "[d-kx-z0-9_]", R"("otherwise")", "ws"};
-  std::string text;
-  for (std::size_t state = 0; state < states; ++state) {
-    const bool final = state + 1 == states || random() % 4 == 0;
-    text +=
-        fmt::format("_{} ::= {}", state, final ? R"("")" : fmt::format(R"("x" _{})", state + 1));
-    for (std::size_t edges = random() % 4; edges > 0; --edges) {
-      const std::string label = random() % 6 == 0 ? fmt::format("_{}", random() % 3 * states / 3)
-                                                  : labels[random() % labels.size()];
-      text += fmt::format(" | {} _{}", label, (state + states + random() % 7 - 3) % states);
-    }
-    text += '\n';
-  }
-  return read_ebnf(text + R"(ws ::= " "*)");
 }
 
 TEST(Readable, KeepsTheLanguageOfRandomGrammars) {

@@ -1,0 +1,10 @@
+if(NOT GRAMLEARN_BENCHMARKS)
+  return()
+endif()
+
+foreach(subject generate readable)
+  add_executable(bench_${subject})
+  gramlearn_add_folder(bench_${subject} bench/${subject})
+  target_link_libraries(bench_${subject} PRIVATE gramlearn::gramlearn fmt::fmt)
+endforeach()
+target_include_directories(bench_readable PRIVATE tests)
