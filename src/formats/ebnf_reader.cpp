@@ -19,6 +19,7 @@
 #include "gramlearn/formats.hpp"
 #include "gramlearn/limits.hpp"
 #include "gramlearn/text.hpp"
+#include "grammar/any_case.hpp"
 
 namespace gramlearn {
 namespace {
@@ -42,23 +43,31 @@ class EbnfBuilder {
   }
 
   void text(std::string_view token) {
+    const bool any_case = token.ends_with('i');
     std::u32string value;
-    for (std::string_view rest = token.substr(1, token.size() - 2); !rest.empty();) {
+    std::vector<Expr> letters;
+    for (std::string_view rest = token.substr(1, token.size() - (any_case ? 3 : 2));
+         !rest.empty();) {
       value += take_character(rest);
+      if (any_case) {
+        letters.push_back(one_of(both_cases(value.back())));
+      }
     }
-    add(token, literal(std::move(value)), 0);
+    add(token, any_case ? sequence(std::move(letters)) : literal(std::move(value)), 0);
   }
 
   void chars(std::string_view token) {
-    std::string_view rest = token.substr(1, token.size() - 2);
+    const bool complemented = token.starts_with('~');
+    std::string_view rest = token.substr(complemented ? 2 : 1);
     const bool negated = rest.starts_with('^');
-    rest.remove_prefix(negated ? 1 : 0);
+    rest = rest.substr(negated ? 1 : 0, rest.size() - (negated ? 2 : 1));
     std::vector<CharSet::Range> ranges;
     while (!rest.empty()) {
       ranges.push_back(take_range(rest));
     }
-    const CharSet listed(std::move(ranges));
-    add(token, one_of(negated ? CharSet::unicode() - listed : listed), 0);
+    CharSet members(std::move(ranges));
+    members = negated ? CharSet::unicode() - members : members;
+    add(token, one_of(complemented ? CharSet::any() - members : members), 0);
   }
 
   void open(std::string_view token) {
@@ -161,15 +170,7 @@ class EbnfBuilder {
       fail(open.divider,
            fmt::format("nothing follows this {}; write \"\" for the empty string", open.divider));
     }
-    Expr alternative = sequence(std::exchange(open.items, {}));
-    // The writer spells a negated class with raw bytes as two classes; they are one again here.
-    if (alternative.kind == Expr::Kind::chars && !open.alternatives.empty() &&
-        open.alternatives.back().kind == Expr::Kind::chars &&
-        (alternative.chars - CharSet::raw_bytes()).empty()) {
-      open.alternatives.back().chars |= alternative.chars;
-    } else {
-      open.alternatives.push_back(std::move(alternative));
-    }
+    open.alternatives.push_back(sequence(std::exchange(open.items, {})));
   }
 
   Expr end_group() {
@@ -295,14 +296,16 @@ using Defines = peg::string<':', ':', '='>;
 template <char Open, char Close>
 using Quoted =
     peg::seq<peg::one<Open>, peg::until<peg::one<Close>, peg::opt<peg::one<'\\'>>, InLine>>;
+using AnyCase = peg::seq<peg::one<'i'>, peg::not_at<NameCharacter>>;
+using Text = peg::seq<peg::sor<Quoted<'"', '"'>, Quoted<'\'', '\''>>, peg::opt<AnyCase>>;
 
 using AnyToken =
     peg::sor<peg::seq<Token<&EbnfBuilder::head, peg::seq<Name, peg::at<Layout, Defines>>>, Layout,
                       Token<&EbnfBuilder::defines, Defines>>,
-             Token<&EbnfBuilder::name, Name>,
-             Token<&EbnfBuilder::text, peg::sor<Quoted<'"', '"'>, Quoted<'\'', '\''>>>,
-             Token<&EbnfBuilder::chars, Quoted<'[', ']'>>, Token<&EbnfBuilder::open, peg::one<'('>>,
-             Token<&EbnfBuilder::close, peg::one<')'>>, Token<&EbnfBuilder::bar, peg::one<'|'>>,
+             Token<&EbnfBuilder::name, Name>, Token<&EbnfBuilder::text, Text>,
+             Token<&EbnfBuilder::chars, peg::seq<peg::opt<peg::one<'~'>>, Quoted<'[', ']'>>>,
+             Token<&EbnfBuilder::open, peg::one<'('>>, Token<&EbnfBuilder::close, peg::one<')'>>,
+             Token<&EbnfBuilder::bar, peg::one<'|'>>,
              Token<&EbnfBuilder::repeat, peg::one<'?', '*', '+'>>,
              Token<&EbnfBuilder::stray, peg::any>>;
 using File = peg::seq<Layout, peg::star<AnyToken, Layout>>;

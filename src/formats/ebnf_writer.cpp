@@ -8,6 +8,7 @@
 #include "formats/native_names.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/text.hpp"
+#include "grammar/any_case.hpp"
 #include "grammar/spelling.hpp"
 
 namespace gramlearn {
@@ -35,18 +36,25 @@ std::string class_contents(const CharSet& chars) {
   return lone_hyphen ? class_members(chars - CharSet('-')) + '-' : class_members(chars);
 }
 
-// One class; or two alternatives, because a negated class never holds raw bytes.
-std::vector<std::string> class_spellings(const CharSet& any_chars) {
+std::string class_spelling(const CharSet& any_chars) {
   const CharSet chars = any_chars & CharSet::any();
-  const CharSet raw = chars & CharSet::raw_bytes();
   const std::string listed = class_contents(chars);
   const std::string plain = (listed.starts_with('^') ? "[\\" : "[") + listed + ']';
-  const std::string negated = "[^" + class_contents(CharSet::unicode() - chars) + ']';
-  const std::string bytes = raw.empty() ? "" : '[' + class_members(raw) + ']';
-  if (plain.size() <= negated.size() + bytes.size()) {
-    return {plain};
+  const bool has_raw = !(chars & CharSet::raw_bytes()).empty();
+  const std::string others =
+      class_contents((has_raw ? CharSet::any() : CharSet::unicode()) - chars);
+  const std::string_view opener = has_raw ? (others.starts_with('^') ? "~[\\" : "~[") : "[^";
+  const std::string negated = std::string(opener) + others + ']';
+  return plain.size() <= negated.size() ? plain : negated;
+}
+
+// The letters of the classes such as [Aa] with which `items` begin.
+std::u32string letters_in_any_case(std::span<const Expr> items) {
+  std::u32string letters;
+  for (; !items.empty() && is_letter_in_any_case(items.front().chars); items = items.subspan(1)) {
+    letters += items.front().chars.at(1);
   }
-  return raw.empty() ? std::vector{negated} : std::vector{negated, bytes};
+  return letters;
 }
 
 std::string literal_spelling(std::u32string_view text) {
@@ -80,16 +88,22 @@ class EbnfSpeller {
     unwritten_ = 0;
   }
 
-  template <typename Items, typename Spell>
-  void list(const Items& items, bool is_choice, Place place, Spell spell_item) {
+  void list(const Expr& expr, Place place) {
+    const bool is_choice = expr.kind == Expr::Kind::choice;
     const bool grouped = is_choice ? place != Place::alternative : place == Place::operand;
     unwritten_ += grouped ? 1 : 0;
     depth_ += grouped ? 1 : 0;
-    for (const auto& item : items) {
-      if (is_choice && &item != &items.front()) {
+    for (std::span rest = expr.parts; !rest.empty();) {
+      if (is_choice && rest.size() < expr.parts.size()) {
         word("|");
       }
-      spell_item(item);
+      const std::u32string letters = is_choice ? U"" : letters_in_any_case(rest);
+      if (letters.size() > 1) {
+        word(literal_spelling(letters) + 'i');
+      } else {
+        spell(rest.front(), is_choice ? Place::alternative : Place::item);
+      }
+      rest = rest.subspan(std::max<std::size_t>(letters.size(), 1));
     }
     depth_ -= grouped ? 1 : 0;
     words_.back().text += grouped ? ")" : "";
@@ -97,25 +111,17 @@ class EbnfSpeller {
 
   // The depth of this recursion is the nesting of the expression, which readers limit.
   void spell(const Expr& expr, Place place) {
-    const bool is_choice = expr.kind == Expr::Kind::choice;
     switch (expr.kind) {
       case Expr::Kind::text:
         return word(literal_spelling(expr.text));
       case Expr::Kind::rule:
         return word(name_of_(expr.rule));
-      case Expr::Kind::chars: {
-        const std::vector<std::string> classes = class_spellings(expr.chars);
-        return list(classes, true, classes.size() == 1 ? Place::alternative : place,
-                    [&](const std::string& text) { word(text); });
-      }
+      case Expr::Kind::chars:
+        return word(class_spelling(expr.chars));
       case Expr::Kind::sequence:
+        return expr.parts.empty() ? word("\"\"") : list(expr, place);
       case Expr::Kind::choice:
-        if (expr.parts.empty()) {
-          return word(is_choice ? "[]" : "\"\"");
-        }
-        return list(expr.parts, is_choice, place, [&](const Expr& part) {
-          spell(part, is_choice ? Place::alternative : Place::item);
-        });
+        return expr.parts.empty() ? word("[]") : list(expr, place);
       case Expr::Kind::optional:
         return repeat(expr, '?');
       case Expr::Kind::star:

@@ -83,6 +83,17 @@ class Eliminator {
     }
   }
 
+  // Drops  string_2 ::= string.
+  void drop_namesakes() {
+    for (const RuleId rule : draft_.live_rules()) {
+      const Term alias = draft_[rule].body;
+      if (rule != 0 && terms_.is(alias, Terms::Kind::rule) &&
+          draft_[rule].name.starts_with(draft_[terms_[alias].value].name + '_')) {
+        write_out(rule, alias);
+      }
+    }
+  }
+
  private:
   using Rank = std::tuple<std::int64_t, bool, std::int64_t, RuleId>;
 
@@ -121,9 +132,12 @@ class Eliminator {
     if (std::ranges::count(draft_.references(body), rule) > 0 || !pays(rule, body)) {
       return;
     }
-    const Term final_body = is_recursive(rule) ? with_loops(draft_, rule, true) : body;
-    for (const auto& [user, count] : std::map(entry.users)) {
-      redefine(user, user == rule ? Terms::nothing : written_out(user, rule, final_body));
+    write_out(rule, is_recursive(rule) ? with_loops(draft_, rule, true) : body);
+  }
+
+  void write_out(RuleId rule, Term body) {
+    for (const auto& [user, count] : std::map(draft_[rule].users)) {
+      redefine(user, user == rule ? Terms::nothing : written_out(user, rule, body));
     }
     redefine(rule, Terms::nothing);
   }
@@ -197,6 +211,7 @@ void eliminate_states(Draft& draft) {
 
 void inline_leftovers(Draft& draft) {
   Eliminator eliminator(draft, false);
+  eliminator.drop_namesakes();
   eliminator.adopt_aliases();
   eliminator.sweep();
 }

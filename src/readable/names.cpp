@@ -297,27 +297,40 @@ class Namer {
     return census;
   }
 
-  // The stem if it is free, or else the stem with a word for one of the rule's leaves.
+  // The stem if it is free, or else the stem with a word for a token that is in the rule or before
+  // it.
   [[nodiscard]] std::string free_name(RuleId rule) const {
-    constexpr int max_tries = 12;
+    constexpr std::size_t max_details = 24;
     const std::string& stem = stems_[rule];
-    int tries = 0;
-    for (TermList stack{draft_[rule].body};
-         unique_.taken(stem) && !stack.empty() && tries < max_tries;) {
+    if (!unique_.taken(stem)) {
+      return stem;
+    }
+    TermList details;
+    for (TermList stack{draft_[rule].body}; !stack.empty() && details.size() < max_details;) {
       const Term term = stack.back();
       stack.pop_back();
       stack.insert(stack.end(), terms_[term].parts.rbegin(), terms_[term].parts.rend());
-      if (!terms_[term].parts.empty() || draft_.is_layout(term)) {
-        continue;
+      if (terms_[term].parts.empty() && !draft_.is_layout(term)) {
+        details.push_back(term);
       }
-      ++tries;
-      const std::string detail = first_word(word(term));
-      const std::string noun = stem == "statement" ? "stmt" : (stem == "operation" ? "op" : stem);
-      std::string name =
-          noun == last_word(noun) ? detail + '_' + noun : first_word(noun) + '_' + detail;
-      if (stem.find(detail) == std::string::npos && name.size() <= max_name_size &&
-          !unique_.taken(name)) {
-        return name;
+    }
+    std::ranges::stable_partition(details, [&](Term term) { return is_token(term); });
+    for (const auto& [token, count] : places_[rule].after) {
+      if (count > 0) {
+        details.push_back(token);
+      }
+    }
+    const std::string noun = stem == "statement" ? "stmt" : (stem == "operation" ? "op" : stem);
+    for (const bool second_choice : {false, true}) {
+      for (const Term term : details) {
+        const std::string detail = first_word(word(term));
+        const bool in_front = (noun == last_word(noun)) != second_choice;
+        std::string name =
+            in_front ? detail + '_' + last_word(noun) : first_word(noun) + '_' + detail;
+        if (stem.find(detail) == std::string::npos && name.size() <= max_name_size &&
+            !unique_.taken(name)) {
+          return name;
+        }
       }
     }
     return stem;

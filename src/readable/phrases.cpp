@@ -9,6 +9,7 @@
 #include <queue>
 #include <set>
 
+#include "grammar/any_case.hpp"
 #include "readable/brackets.hpp"
 #include "readable/steps.hpp"
 
@@ -85,10 +86,19 @@ class PhraseFinder {
       }
     }
     for (const auto& [items, rules] : runs) {
-      if (items.size() > 1 && rules.size() > 1 && is_balanced(terms_, items)) {
+      if (items.size() > 1 && rules.size() > 1 && is_balanced(terms_, items) &&
+          !is_part_of_word(items)) {
         holders[terms_.sequence(items)].insert(rules.begin(), rules.end());
       }
     }
+  }
+
+  // Such runs are written as one short literal.
+  [[nodiscard]] bool is_part_of_word(TermSpan items) const {
+    return std::ranges::all_of(items, [&](Term item) {
+      return terms_.is(item, Terms::Kind::chars) &&
+             (terms_.chars_of(item).size() == 1 || is_letter_in_any_case(terms_.chars_of(item)));
+    });
   }
 
   // What each choice has in common with the latest ones that share an alternative with it.

@@ -94,7 +94,10 @@ void move_options_to_uses(Draft& draft) {
 }  // namespace
 
 void polish(Draft& draft) {
-  move_options_to_uses(draft);
+  // An option that is a whole alternative makes its rule optional in turn.
+  for (int round = 0; round < 4; ++round) {
+    move_options_to_uses(draft);
+  }
   for (const RuleId rule : draft.live_rules()) {
     draft.define(rule,
                  with_brackets_paired(draft.terms, with_pluses(draft.terms, draft[rule].body)));

@@ -22,7 +22,7 @@ Term moved_out(Draft& draft, Term item) {
   return terms.choice(TermList{Terms::empty, draft.extract(terms.choice(parts.subspan(1)))});
 }
 
-Term shortened(Draft& draft, Term alternative);
+Term shortened(Draft& draft, Term long_alternative);
 
 Term with_short_alternatives(Draft& draft, Term term) {
   TermList alternatives;
@@ -32,14 +32,20 @@ Term with_short_alternatives(Draft& draft, Term term) {
   return draft.terms.choice(alternatives);
 }
 
-// Inner groups go first, so that the outline stays in the rule.
-Term shortened(Draft& draft, Term alternative) {
-  Terms& terms = draft.terms;
+Term with_short_groups(Draft& draft, Term alternative) {
   TermList items;
-  for (const Term item : terms.items(alternative)) {
-    items.push_back(
-        map_parts(terms, item, [&](Term part) { return with_short_alternatives(draft, part); }));
+  for (const Term item : draft.terms.items(alternative)) {
+    items.push_back(map_parts(draft.terms, item,
+                              [&](Term part) { return with_short_alternatives(draft, part); }));
   }
+  return draft.terms.sequence(items);
+}
+
+// Inner groups go first, so that the outline stays in the rule.
+Term shortened(Draft& draft, Term long_alternative) {
+  Terms& terms = draft.terms;
+  const Term alternative = with_short_groups(draft, long_alternative);
+  TermList items(terms.items(alternative).begin(), terms.items(alternative).end());
   std::vector<Term*> groups;
   for (Term& item : items) {
     if (!terms[item].parts.empty() && terms[item].size >= min_moved_size) {
@@ -47,7 +53,7 @@ Term shortened(Draft& draft, Term alternative) {
     }
   }
   std::ranges::stable_sort(groups, std::greater(), [&](Term* item) { return terms[*item].size; });
-  std::int64_t size = terms[terms.sequence(items)].size;
+  std::int64_t size = terms[alternative].size;
   for (Term* item : groups) {
     if (size > max_alternative_size || terms[*item].depth > max_alternative_depth) {
       size -= terms[*item].size - Draft::name_size;
@@ -61,7 +67,15 @@ Term shortened(Draft& draft, Term alternative) {
 
 void split_long_rules(Draft& draft) {
   for (const RuleId rule : draft.live_rules()) {
-    draft.define(rule, with_short_alternatives(draft, draft[rule].body));
+    // A rule that is one group, with at most a token beside it, would become a mere alias.
+    const Term body = draft[rule].body;
+    const TermSpan items = draft.terms.items(body);
+    const bool one_group = std::ranges::any_of(items, [&](Term item) {
+      return draft.terms[body].size - draft.terms[item].size <= Draft::name_size;
+    });
+    draft.define(rule, one_group && !draft.terms.is(body, Terms::Kind::choice)
+                           ? with_short_groups(draft, body)
+                           : with_short_alternatives(draft, body));
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "grammar/any_case.hpp"
+
 namespace gramlearn::readable {
 namespace {
 
@@ -54,8 +56,7 @@ std::string word_for(const CharSet& chars) {
   const CharSet lower('a', 'z');
   const CharSet letters = lower | CharSet('A', 'Z');
   const auto within = [&](const CharSet& other) { return (chars - other).empty(); };
-  if (chars.size() == 1 ||
-      (chars.size() == 2 && within(letters) && chars.at(0) + 32 == chars.at(1))) {
+  if (chars.size() == 1 || is_letter_in_any_case(chars)) {
     return word_for(std::u32string{chars.at(0)});
   }
   if (within(digits)) {

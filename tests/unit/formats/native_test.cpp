@@ -47,7 +47,14 @@ TEST(NativeFormats, RoundTripEveryKindOfClass) {
     ASSERT_EQ(read_ebnf(write_ebnf(grammar)), grammar) << write_ebnf(grammar);
   }
   EXPECT_EQ(write_chars(CharSet::unicode() - CharSet('"') - CharSet('\\')), R"([^"\\])");
-  EXPECT_EQ(write_chars(CharSet::any() - CharSet('"')), R"([^"] | [\x80-\xFF])");
+  EXPECT_EQ(write_chars(CharSet::any() - CharSet('"')), R"(~["])");
+}
+
+TEST(NativeFormats, SpellWordsInAnyCase) {
+  const Grammar grammar = read_ebnf(R"(s ::= "If-"i+ "x"in  in ::= [Oo] [nN] [Zz]?)");
+  EXPECT_EQ(write_ebnf(grammar), "s ::= (\"if\"i [-])+ \"x\" in\nin ::= \"on\"i [Zz]?\n");
+  EXPECT_EQ(read_ebnf(write_ebnf(grammar)), grammar);
+  EXPECT_TRUE(small::language(grammar, 6).contains(U"iF-xOn"));
 }
 
 TEST(NativeFormats, WrapLongRulesWithoutPadding) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gramlearn/char_set.hpp"
+
+namespace gramlearn {
+
+// Both cases of an ASCII letter; any other character stays alone.
+inline CharSet both_cases(char32_t code) {
+  const char32_t lower = code | 0x20U;
+  return lower >= 'a' && lower <= 'z' ? CharSet(lower) | CharSet(lower ^ 0x20U) : CharSet(code);
+}
+
+inline bool is_letter_in_any_case(const CharSet& chars) {
+  return chars.size() == 2 && chars == both_cases(chars.at(0));
+}
+
+}  // namespace gramlearn
