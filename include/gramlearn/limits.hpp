@@ -16,8 +16,10 @@ inline constexpr std::size_t repetition_copies = 200'000;
 // full.
 inline constexpr std::size_t export_symbols = 10'000'000;
 inline constexpr std::size_t export_class_members = 10'000;
-// The mutator parses no longer input, and starts its collection of phrases afresh at this size.
+// The mutator gives up on an input that is larger, or slower to parse.
 inline constexpr std::size_t mutator_input_bytes = 1 * mebibyte;
+inline constexpr int mutator_parse_seconds = 2;
+// At this size it starts its collection of phrases afresh.
 inline constexpr std::size_t mutator_corpus_bytes = 256 * mebibyte;
 // One input, and all the inputs of a folder or list together.
 inline constexpr std::size_t input_bytes = 64 * mebibyte;

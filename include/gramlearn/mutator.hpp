@@ -23,7 +23,8 @@ class Mutator {
   Mutator& operator=(const Mutator&) = delete;
   ~Mutator();
 
-  // Learns the phrases of `input`, and says whether it is a sentence.
+  // Learns the phrases of `input`, and says whether it is a sentence. One that is too costly to
+  // parse (see limits.hpp) counts as outside the language.
   bool add(std::string_view input);
 
   // A sentence of at most `max_bytes` that is close to `input`, or none if no sentence is so short.

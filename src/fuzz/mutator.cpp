@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <deque>
 #include <span>
 #include <string>
@@ -18,6 +19,7 @@
 #include "fuzz/specimen.hpp"
 #include "fuzz/trimmer.hpp"
 #include "generate/random.hpp"
+#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/generate.hpp"
 #include "gramlearn/limits.hpp"
@@ -161,15 +163,23 @@ class Mutator::Engine {
     return specimen != nullptr && trimmer_.emplace(*specimen, generator_).has_cuts();
   }
 
+  // An ambiguous grammar can make a parse take minutes, which must neither stall nor end a
+  // campaign.
   const Specimen* parse(std::string_view input) {
-    if (input.size() > limits::mutator_input_bytes) {
+    const std::size_t hash = std::hash<std::string_view>{}(input);
+    if (input.size() > limits::mutator_input_bytes || given_up_.contains(hash)) {
       return nullptr;
     }
+    const auto deadline =
+        std::chrono::steady_clock::now() + std::chrono::seconds(limits::mutator_parse_seconds);
+    const auto is_late = [deadline] { return std::chrono::steady_clock::now() > deadline; };
     ParseResult result;
     try {
-      result = parser_.parse(input, {.derivation = true});
+      result = parser_.parse(input, {.derivation = true, .interrupted = is_late});
+    } catch (const Stopped&) {
+      given_up_.insert(hash);
     } catch (const InputError&) {
-      return nullptr;  // too ambiguous to parse, which must not end a campaign
+      given_up_.insert(hash);
     }
     if (!result.accepted) {
       return nullptr;
@@ -191,7 +201,10 @@ class Mutator::Engine {
   void edit(const Specimen& base) {
     constexpr std::array<std::size_t, 8> site_counts{1, 1, 1, 1, 2, 2, 3, 4};
     std::array<Site, site_counts.back()> storage;
-    const std::span sites(storage.data(), random_.pick(site_counts));
+    // In a very short text, further sites would mostly overlap the first.
+    constexpr std::size_t min_bytes_for_several = 32;
+    const std::span sites(storage.data(),
+                          base.text.size() < min_bytes_for_several ? 1 : random_.pick(site_counts));
     for (auto end = sites.begin(); end != sites.end(); ++end) {
       *end = pick_site(base);
       // Nodes are stored in the order of the text.
@@ -277,6 +290,7 @@ class Mutator::Engine {
   Generator generator_;
   Random random_;
   Collection collection_;
+  absl::flat_hash_set<std::size_t> given_up_;  // hashes of the inputs too costly to parse
   std::optional<std::string> latest_input_;
   const Specimen* latest_ = nullptr;
   std::optional<Trimmer> trimmer_;

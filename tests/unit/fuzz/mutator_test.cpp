@@ -96,6 +96,13 @@ TEST(Mutator, AvoidsAlternativesOfAstronomicalSize) {
   }
 }
 
+TEST(Mutator, GivesUpOnAParseThatWouldTakeHours) {
+  Mutator mutator(read_ebnf(R"(s ::= s s | "a")"));
+  const std::string input(100'000, 'a');
+  EXPECT_FALSE(mutator.add(input));
+  EXPECT_TRUE(mutator.mutate(input, 10));
+}
+
 TEST(Trimming, KeepsWhatMatters) {
   const auto has_needle = [](std::string_view text) { return text.find("\"hit\"") != text.npos; };
   EXPECT_EQ(
