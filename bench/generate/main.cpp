@@ -1,5 +1,5 @@
 // Usage: bench_generate GRAMMAR...
-// Compares Generator, and the whole of generate(), with a plain recursive expander.
+// Compares Generator, the whole of generate(), and Mutator with a plain recursive expander.
 
 #include <fmt/core.h>
 
@@ -10,6 +10,7 @@
 
 #include "gramlearn/formats.hpp"
 #include "gramlearn/generate.hpp"
+#include "gramlearn/mutator.hpp"
 #include "gramlearn/passes.hpp"
 #include "gramlearn/text.hpp"
 
@@ -86,6 +87,20 @@ std::size_t total_size(std::size_t count, bool distinct, Write write) {
   return bytes;
 }
 
+// As under afl-fuzz: each entry of a queue is parsed once, and then mutated many times in a row.
+Rate mutation_rate(const Grammar& grammar, std::size_t count) {
+  constexpr std::size_t per_entry = 256;  // AFL++'s HAVOC_CYCLES
+  const std::vector<std::string> queue = generate(grammar, {.count = count / per_entry + 1});
+  return measure(count, [&](std::size_t inputs) {
+    Mutator mutator(grammar);
+    std::size_t bytes = 0;
+    for (std::size_t done = 0; done < inputs; ++done) {
+      bytes += mutator.mutate(queue[done / per_entry % queue.size()], max_bytes)->size();
+    }
+    return bytes;
+  });
+}
+
 void print_row(std::string_view job, const Rate& plain, const Rate& ours) {
   fmt::print("  {:<16}{:>11.0f}{:>8.1f}{:>11.0f}{:>8.1f}{:>8.2f}x{:>7.2f}x\n", job, plain.inputs,
              plain.bytes / 1e6, ours.inputs, ours.bytes / 1e6, ours.inputs / plain.inputs,
@@ -116,6 +131,7 @@ void compare(const char* path) {
                        [&](std::string_view text) { bytes += text.size(); });
               return bytes;
             }));
+  print_row("mutations", plain_rate(false), mutation_rate(grammar, count));
 }
 
 }  // namespace
