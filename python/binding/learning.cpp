@@ -1,0 +1,116 @@
+#include <optional>
+#include <vector>
+
+#include "gramlearn/function_oracle.hpp"
+#include "gramlearn/learn.hpp"
+#include "gramlearn/program.hpp"
+#include "gramlearn/score.hpp"
+#include "gramlearn/stats.hpp"
+#include "interruption.hpp"
+#include "module.hpp"
+#include "python_oracle.hpp"
+
+namespace gramlearn::python {
+namespace {
+
+using namespace py::literals;
+
+LearnOptions learn_options(py::handle settings, Interruption& interruption) {
+  LearnOptions options;
+  read_attribute(settings, "seed", options.seed);
+  read_attribute(settings, "max_queries", options.budget.max_queries);
+  read_attribute(settings, "max_seconds", options.budget.max_seconds);
+  read_attribute(settings, "start_from", options.from);
+  read_attribute(settings, "words", options.words);
+  options.budget.interrupted = interruption.poller();
+  if (!settings.attr("on_progress").is_none()) {
+    options.on_progress = [settings, &interruption](const Progress& point) {
+      interruption.notify_python([&] {
+        settings.attr("on_progress")(point.phase, point.queries, point.seconds, point.alternatives,
+                                     point.precision);
+      });
+    };
+  }
+  return options;
+}
+
+LearnedRun learn_from_command(const std::vector<std::string>& seeds, py::handle command,
+                              py::handle settings, Interruption& interruption) {
+  const LearnOptions options = learn_options(settings, interruption);
+  Program program(command_words(command),
+                  {.process = process_options(command, interruption, options.budget.max_seconds),
+                   .store = settings.attr("store").cast<std::optional<std::string>>(),
+                   .resume = settings.attr("resume").cast<bool>()});
+  Inputs named{.texts = seeds};
+  for (std::size_t i = 0; i < seeds.size(); ++i) {
+    named.names.push_back("seeds[" + std::to_string(i) + "]");
+  }
+  return interruption.run_to_result([&] { return learn_program(named, program, options); });
+}
+
+LearnedRun learn_from_callable(const std::vector<std::string>& seeds, py::handle answer,
+                               py::handle settings, Interruption& interruption) {
+  const LearnOptions options = learn_options(settings, interruption);
+  const auto direct = make_oracle(answer, interruption, options.budget.max_seconds);
+  std::uint64_t executions = 0;
+  FunctionOracle counted(FunctionOracle::Batch([&](std::span<const std::string> inputs) {
+    executions += inputs.size();
+    return direct->ask(inputs);
+  }));
+  std::optional<StoredOracle> stored;
+  if (const auto store = settings.attr("store").cast<std::optional<std::string>>()) {
+    stored.emplace(counted, *store,
+                   StoreOptions{.identity = settings.attr("identity").cast<std::string>(),
+                                .resume = settings.attr("resume").cast<bool>()});
+  }
+  Oracle& oracle = stored ? static_cast<Oracle&>(*stored) : counted;
+  Learned learned = interruption.run_to_result([&] { return learn(seeds, oracle, options); });
+  RunStats stats{std::move(learned.stats), executions, learned.grammar.rules.size(), "python"};
+  return {std::move(learned.grammar), std::move(stats)};
+}
+
+py::tuple learn_grammar(const std::vector<std::string>& seeds, py::handle source,
+                        py::handle settings) {
+  Interruption interruption;
+  LearnedRun run = is_command(source) ? learn_from_command(seeds, source, settings, interruption)
+                                      : learn_from_callable(seeds, source, settings, interruption);
+  return py::make_tuple(std::move(run.grammar), write_stats(run.stats), interruption.held());
+}
+
+std::vector<int> ask_oracle(py::handle source, const std::vector<std::string>& inputs) {
+  Interruption interruption;
+  const auto oracle = make_oracle(source, interruption);
+  std::vector<int> numbers;
+  for (const Verdict verdict : interruption.run(
+           [&] { return restart_if_withdrawn([&] { return oracle->ask(inputs); }); })) {
+    numbers.push_back(static_cast<int>(verdict));
+  }
+  return numbers;
+}
+
+py::dict score_grammar(const Grammar& grammar, const std::vector<std::string>& tests,
+                       py::handle source, std::size_t samples, std::uint64_t seed) {
+  Interruption interruption;
+  const auto oracle = make_oracle(source, interruption);
+  const Score result = interruption.run([&] {
+    return restart_if_withdrawn([&] { return score(grammar, tests, *oracle, {samples, seed}); });
+  });
+  return py::dict("precision"_a = result.precision.value, "recall"_a = result.recall,
+                  "f1"_a = result.f1, "rejection"_a = result.rejection,
+                  "invalid_samples"_a = to_bytes_list(result.precision.invalid),
+                  "unparsed_tests"_a = to_bytes_list(result.unparsed_tests),
+                  "timeouts"_a = to_bytes_list(result.unanswered.timeouts),
+                  "crashes"_a = to_bytes_list(result.unanswered.crashes));
+}
+
+}  // namespace
+
+void bind_learning(py::module_& module) {
+  module.def("learn", learn_grammar);
+  module.def("ask", ask_oracle);
+  module.def("score", score_grammar);
+  module.def("split_command",
+             [](std::string_view line) { return to_bytes_list(split_command(line)); });
+}
+
+}  // namespace gramlearn::python

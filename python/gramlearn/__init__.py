@@ -1,0 +1,47 @@
+"""Learns context-free grammars by asking a program which inputs it accepts.
+
+    >>> import json, gramlearn
+    >>> oracle = gramlearn.rejects_by_raising(json.loads, ValueError)
+    >>> grammar = gramlearn.learn(['{"a": [1, true]}', '"text"'], oracle).grammar
+    >>> grammar.accepts('[{"b": 25}]')
+    True
+"""
+
+from . import _core
+from ._errors import Error, InputError, OracleError, ParseError
+from ._exact import ExactlyLearned, SamplingTeacher, Teacher, learn_exactly
+from ._grammar import Comparison, Grammar, Node, Witness, compare
+from ._learn import Constraint, Learned, Progress, Score, Stats, learn, read_inputs, score
+from ._oracles import Batch, Command, Oracle, Verdict, ask, rejects_by_raising
+
+__version__ = _core.version
+
+__all__ = [
+    "Batch",
+    "Command",
+    "Comparison",
+    "Constraint",
+    "Error",
+    "ExactlyLearned",
+    "Grammar",
+    "InputError",
+    "Learned",
+    "Node",
+    "Oracle",
+    "OracleError",
+    "ParseError",
+    "Progress",
+    "SamplingTeacher",
+    "Score",
+    "Stats",
+    "Teacher",
+    "Verdict",
+    "Witness",
+    "ask",
+    "compare",
+    "learn",
+    "learn_exactly",
+    "read_inputs",
+    "rejects_by_raising",
+    "score",
+]
