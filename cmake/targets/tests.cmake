@@ -7,6 +7,9 @@ find_package(GTest REQUIRED)
 # Each folder of tests/unit is one test program, named after the folder of src that it tests.
 file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true
      RELATIVE ${PROJECT_SOURCE_DIR}/tests/unit tests/unit/*)
+if(GRAMLEARN_THREAD_SANITIZER)
+  set(suites oracle)  # see tests_threads.cmake
+endif()
 foreach(suite IN LISTS suites)
   add_executable(test_${suite})
   gramlearn_add_folder(test_${suite} tests/unit/${suite})
