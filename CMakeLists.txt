@@ -3,6 +3,7 @@ project(gramlearn VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Learns context-free grammars by asking questions")
 
 option(GRAMLEARN_TESTS "Build the tests" OFF)
+option(GRAMLEARN_THREAD_SANITIZER "Of the tests, build only the threaded ones, instrumented" OFF)
 option(GRAMLEARN_BENCHMARKS "Build the benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -14,6 +15,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # False alarms: optimised, GCC 12 sees an overlap in "a" + std::string, and it takes the sources
+  # inside a unity file for headers, where anonymous namespaces would be a mistake.
+  add_compile_options($<$<CONFIG:Release>:-Wno-restrict>
+                      $<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-subobject-linkage>)
+endif()
 
 include(cmake/sources.cmake)
 include(cmake/library.cmake)
@@ -23,3 +30,5 @@ file(GLOB target_files CONFIGURE_DEPENDS cmake/targets/*.cmake)
 foreach(target_file IN LISTS target_files)
   include(${target_file})
 endforeach()
+
+include(cmake/install.cmake)
