@@ -33,7 +33,7 @@ check "$PYTHON" -m flake8 < <(files '\.py$')
 check "$PYTHON" -m mypy --no-error-summary < <(files '\.pyi?$' | grep -v '^tests/')
 
 configure build-lint -DCMAKE_BUILD_TYPE=Lint -DGRAMLEARN_TESTS=ON -DGRAMLEARN_BENCHMARKS=ON \
-  -DGRAMLEARN_PYTHON=ON -DPython_EXECUTABLE="$PYTHON"
+  -DGRAMLEARN_FUZZ=ON -DGRAMLEARN_PYTHON=ON -DPython_EXECUTABLE="$PYTHON"
 # Version 14, the default, cannot read the standard ranges.
 # Without carets the compiler does not count the warnings of system headers aloud.
 check -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy-16 -p build-lint --quiet \
