@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "grammar/walk.hpp"
+
 namespace gramlearn::exporting {
 namespace {
 
@@ -172,6 +174,18 @@ bool is_nullable(const Expr& expr, const std::vector<bool>& nullable_rules) {
 
 bool ExprOrder::operator()(const Expr& left, const Expr& right) const {
   return std::is_lt(compare_exprs(left, right));
+}
+
+std::vector<std::vector<RuleId>> rules_used(const Grammar& grammar) {
+  std::vector<std::vector<RuleId>> uses(grammar.rules.size());
+  for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
+    for_each_expr(grammar.rules[rule].body, [&](const Expr& expr) {
+      if (expr.kind == Expr::Kind::rule) {
+        uses[rule].push_back(expr.rule);
+      }
+    });
+  }
+  return uses;
 }
 
 Expr rebuild(Expr expr, const std::function<Expr(Expr)>& change) {

@@ -45,6 +45,9 @@ struct ExprOrder {
   bool operator()(const Expr& left, const Expr& right) const;
 };
 
+// For each rule, those that its body refers to.
+std::vector<std::vector<RuleId>> rules_used(const Grammar& grammar);
+
 // Simplifies from the leaves up, and replaces each node with what `change` makes of it.
 Expr rebuild(Expr expr, const std::function<Expr(Expr)>& change);
 

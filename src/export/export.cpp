@@ -95,6 +95,7 @@ Grammar for_top_down_tools(Grammar grammar) {
 // These follow all alternatives at once, each with a stack of its own.
 Grammar for_predictive_tools(Grammar grammar) {
   grammar = for_top_down_tools(std::move(grammar));
+  expose_hidden_prefixes(grammar);
   left_factor(grammar);
   return grammar;
 }

@@ -32,6 +32,9 @@ bool has_cycle(const Grammar& grammar);
 // many. Left recursion leaves that shape behind wherever a rule has an infix operator.
 void flatten_operators(Grammar& grammar);
 
+// Writes out small rules at the front of alternatives where they hide a shared recursive prefix.
+void expose_hidden_prefixes(Grammar& grammar);
+
 // Afterwards no two alternatives of a choice begin with the same item or character.
 void left_factor(Grammar& grammar);
 

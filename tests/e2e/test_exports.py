@@ -45,7 +45,7 @@ def verdicts():
     """For each grammar, inputs and whether they are valid."""
 
     def sample(path, *options):
-        # The derivations of this grammar, which llama.cpp follows one by one, double with each space.
+        # llama.cpp follows every derivation, and in this grammar each space multiplies them.
         max_bytes = "16" if path.stem == "hidden" else "70"
         common = ["-n", "30", "--max-bytes", max_bytes, "--json"]
         return json.loads(gramlearn("generate", path, *common, *options).stdout)
@@ -66,7 +66,8 @@ def test_antlr(verdicts, tmp_path):
     jars = ":".join(f"/usr/share/java/{jar}.jar" for jar in ANTLR_JARS)
     java = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jars]
     checker = Path(__file__).with_name("AntlrCheck.java")
-    output = subprocess.check_output([*java, checker, tmp_path, *map(str.title, GRAMMARS)], text=True)
+    names = [name.title() for name in GRAMMARS]
+    output = subprocess.check_output([*java, checker, tmp_path, *names], text=True)
     for name, line in zip(GRAMMARS, output.split(), strict=True):
         assert dict(zip(verdicts[name], (flag == "1" for flag in line))) == verdicts[name], name
 
@@ -135,7 +136,8 @@ def test_llama(verdicts, name):
 
 @needs_llama
 @pytest.mark.parametrize(
-    "name, text", [("prefix", "begin transaction (" * 12), ("indirect", "(v+-v+" * 12)]
+    "name, text",
+    [("prefix", "begin transaction (" * 12), ("prefix", "if (" * 12), ("indirect", "(v+-v+" * 12)],
 )
 def test_llama_keeps_few_stacks(name, text):
     assert 0 < len(LlamaGrammar(export(name, "gbnf")).stack_sizes_after(text)) < 10

@@ -15,7 +15,10 @@ SEED = b'{"padding": [1, 2, 3, "four"], "flag": [null, true], "more": {"a": 1.5}
 
 # These let afl-fuzz run on a machine that is shared and not set up for it.
 AFL_SETTINGS = "AFL_NO_UI AFL_NO_AFFINITY AFL_SKIP_CPUFREQ AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"
-MUTATOR = {"AFL_CUSTOM_MUTATOR_LIBRARY": BUILD / "libgramlearn_afl.so", "AFL_CUSTOM_MUTATOR_ONLY": 1}
+MUTATOR = {
+    "AFL_CUSTOM_MUTATOR_LIBRARY": BUILD / "libgramlearn_afl.so",
+    "AFL_CUSTOM_MUTATOR_ONLY": 1,
+}
 
 
 @pytest.fixture(scope="module")

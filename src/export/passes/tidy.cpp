@@ -61,15 +61,7 @@ void drop_rules_without_characters(Grammar& grammar) {
 }
 
 void drop_unreachable(Grammar& grammar) {
-  RuleGraph uses(grammar.rules.size());
-  for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
-    for_each_expr(grammar.rules[rule].body, [&](const Expr& expr) {
-      if (expr.kind == Expr::Kind::rule) {
-        uses[rule].push_back(expr.rule);
-      }
-    });
-  }
-  const std::vector<bool> reached = reached_from({0}, uses);
+  const std::vector<bool> reached = reached_from({0}, rules_used(grammar));
   std::vector<RuleId> new_ids(reached.size());
   std::vector<Rule> kept;
   for (RuleId rule = 0; rule < reached.size(); ++rule) {

@@ -59,10 +59,10 @@ std::string write_w3c_ebnf(Grammar grammar) {
   }
   split_large_rules(grammar);
   mangle_names(grammar, {});
-  const Notation notation{
-      .define = " ::= ",
-      .wrapped_bar = " | ",  // some readers end a rule at the line break
- .text_as_sequence = w3c_text, .class_as_choice = w3c_class};
+  const Notation notation{.define = " ::= ",
+                          .wrapped_bar = " | ",  // some readers end a rule at the line break
+                          .text_as_sequence = w3c_text,
+                          .class_as_choice = w3c_class};
   return raw_bytes_comment(grammar, "/* ", " */\n") + write_rules(grammar, notation);
 }
 

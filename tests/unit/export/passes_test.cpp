@@ -86,6 +86,7 @@ TEST(ExportPasses, KeepTheLanguageAndReachTheirGoals) {
     ASSERT_EQ(short_sentences(grammar), sentences);
     ASSERT_FALSE(has_cycle(grammar));
     flatten_operators(grammar);
+    expose_hidden_prefixes(grammar);
     left_factor(grammar);
     ASSERT_FALSE(has_shared_prefix(grammar)) << write_ebnf(grammar);
     split_large_rules(grammar);
@@ -107,6 +108,13 @@ TEST(ExportPasses, LeftRecursionBecomesALoop) {
 TEST(ExportPasses, OperatorsLoseTheirAmbiguity) {
   EXPECT_EQ(after(R"(e ::= e "+" e | "-" e | "1")", {remove_left_recursion, flatten_operators}),
             "e ::= e_operand (\"+\" e_operand)*\ne_operand ::= \"-\" e_operand | \"1\"\n");
+}
+
+TEST(ExportPasses, OnlyRecursivePrefixesAreTakenOutOfRules) {
+  EXPECT_EQ(
+      after(R"(s ::= p | q | m | n  p ::= "<" s ">x"  q ::= "<" s ">y"  m ::= "ab"  n ::= "ac")",
+            {expose_hidden_prefixes, left_factor}),
+      "s ::= \"<\" s \">\" (\"x\" | \"y\") | m | n\nm ::= \"ab\"\nn ::= \"ac\"\n");
 }
 
 TEST(ExportPasses, FindsCyclesBehindNullableRules) {
