@@ -1,4 +1,5 @@
-// Compiles a Lua chunk, and runs nothing. Needs Lua 5.4's sources, with onelua.c, on the include path.
+// Compiles a Lua chunk, and runs nothing. Needs Lua 5.4's sources, with onelua.c, on the include
+// path.
 
 #include <stdint.h>
 

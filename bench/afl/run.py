@@ -69,7 +69,7 @@ def main() -> None:
         "AFL_CUSTOM_MUTATOR_LIBRARY": str(arguments.build.absolute() / "libgramlearn_afl.so"),
         "GRAMLEARN_GRAMMAR": str(arguments.grammar),
     }
-    sides = {
+    sides: dict[str, dict[str, str]] = {
         "plain AFL++": {},
         "with the mutator": mutator,
         "mutator only": mutator | {"AFL_CUSTOM_MUTATOR_ONLY": "1"},

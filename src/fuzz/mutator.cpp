@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
+#include <ctime>
 #include <deque>
 #include <span>
 #include <string>
@@ -170,9 +170,8 @@ class Mutator::Engine {
     if (input.size() > limits::mutator_input_bytes || given_up_.contains(hash)) {
       return nullptr;
     }
-    const auto deadline =
-        std::chrono::steady_clock::now() + std::chrono::seconds(limits::mutator_parse_seconds);
-    const auto is_late = [deadline] { return std::chrono::steady_clock::now() > deadline; };
+    const std::clock_t deadline = std::clock() + limits::mutator_parse_seconds * CLOCKS_PER_SEC;
+    const auto is_late = [deadline] { return std::clock() > deadline; };
     ParseResult result;
     try {
       result = parser_.parse(input, {.derivation = true, .interrupted = is_late});
