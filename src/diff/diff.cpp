@@ -15,8 +15,8 @@
 namespace gramlearn {
 namespace {
 
-// Shrinking stops after this many inputs in a row have led to known causes.
-constexpr std::size_t diff_patience = 100;
+// Shrinking stops when it has spent this many queries, or the number of samples, on known causes.
+constexpr std::uint64_t min_diff_patience = 1000;
 // Edits go into short inputs; longer ones are used only if they are seeds.
 constexpr std::size_t max_edited_bytes = 200;
 
@@ -139,15 +139,19 @@ class DiffSearch {
     report();
   }
 
-  // Short inputs first, and one of each shape before any second one.
+  // Short inputs first; and before all, those that show three pieces in a row that are new.
   std::vector<const Disagreement*> in_order_of_promise() {
     std::ranges::sort(disagreements_, is_shorter, &Disagreement::input);
-    std::set<std::pair<std::string, VerdictPair>> shapes;
+    std::set<std::pair<std::string, VerdictPair>> seen;
     std::vector<const Disagreement*> firsts;
     std::vector<const Disagreement*> others;
     for (const Disagreement& item : disagreements_) {
-      (shapes.emplace(shape_of(item.input), item.verdicts).second ? firsts : others)
-          .push_back(&item);
+      const std::size_t before = seen.size();
+      const std::string shape = shape_of(item.input);
+      for (std::size_t at = 0; at <= shape.size(); ++at) {
+        seen.emplace(shape.substr(at, 3), item.verdicts);
+      }
+      (seen.size() > before ? firsts : others).push_back(&item);
     }
     firsts.insert(firsts.end(), others.begin(), others.end());
     return firsts;
@@ -157,26 +161,29 @@ class DiffSearch {
   // slips.
   void trace_causes() {
     phase_ = "shrinking";
-    std::map<VerdictPair, std::size_t> fruitless;
+    const std::uint64_t patience = std::max<std::uint64_t>(min_diff_patience, options_.samples);
+    std::map<VerdictPair, std::uint64_t> fruitless;
     for (const Disagreement* item : in_order_of_promise()) {
-      std::size_t& streak = fruitless[item->verdicts];
-      if (streak >= (item->verdicts.has(Verdict::timeout) ? 1 : diff_patience)) {
+      std::uint64_t& spent = fruitless[item->verdicts];
+      if (spent >= (item->verdicts.has(Verdict::timeout) ? 1 : patience)) {
         continue;
       }
+      const std::uint64_t before = queries();
       const Causes::Outcome outcome = causes_.examine(item->input, item->verdicts);
-      if (outcome != Causes::Outcome::explained) {
-        streak = outcome == Causes::Outcome::new_cause ? 0 : streak + 1;
-      }
+      spent = outcome == Causes::Outcome::new_cause ? 0 : spent + queries() - before;
       result_.unstable += outcome == Causes::Outcome::unstable ? 1 : 0;
       ++examined_;
       report();
     }
   }
 
+  [[nodiscard]] std::uint64_t queries() const {
+    return judges_.left.queries() + judges_.right.queries();
+  }
+
   void report() const {
     if (options_.on_progress) {
-      options_.on_progress(
-          {phase_, judges_.left.queries() + judges_.right.queries(), judges_.left.seconds()});
+      options_.on_progress({phase_, queries(), judges_.left.seconds()});
     }
   }
 

@@ -46,9 +46,9 @@ class EditPlanner {
       const std::size_t at = i < pieces.size() ? pieces[i].begin : text.size();
       // The inside of a string is one place, whatever it holds, up to its escapes.
       const bool in_text = quoted && shape[i] != '\\';
-      if (is_new(in_text ? "text" + after_string(shape, i) : "gap" + shape.substr(i, 2))) {
+      if (is_new(in_text ? (is_in_key(shape, i) ? "key" : "text") : "gap" + shape.substr(i, 2))) {
         for (const std::string_view with : odd_insertions) {
-          insertions.push_back({sentence, at, at, with});
+          (in_text ? in_strings : insertions).push_back({sentence, at, at, with});
         }
       }
       if (i < pieces.size() && is_new("piece" + (in_text ? "" : shape.substr(i, 3)))) {
@@ -62,16 +62,17 @@ class EditPlanner {
     repeat_lines(sentence, text);
   }
 
+  std::vector<ProbeEdit> in_strings;
   std::vector<ProbeEdit> changes;
   std::vector<ProbeEdit> insertions;
 
  private:
   bool is_new(std::string place) { return places_.insert(std::move(place)).second; }
 
-  // What follows a string tells a key from a value.
-  static std::string after_string(const std::string& shape, std::size_t i) {
-    const std::size_t close = shape.find('"', i + 1);
-    return close == std::string::npos ? "" : shape.substr(close + 1, 1);
+  static bool is_in_key(const std::string& shape, std::size_t i) {
+    const std::size_t close = std::min(shape.find('"', i + 1), shape.size() - 2);
+    const char next = shape[shape.find_first_not_of(' ', close + 1)];
+    return next == ':' || next == '=';
   }
 
   void change_piece(std::size_t sentence, std::string_view text, const Piece& piece) {
@@ -137,6 +138,7 @@ std::vector<std::string> edit_probes(std::vector<std::string> sentences, std::si
       probes.push_back(replaced(sentences[edit.sentence], edit.begin, edit.end, edit.with));
     }
   };
+  take(planner.in_strings, count / 3);
   take(planner.changes, count / 3);
   take(planner.insertions, count - probes.size());
   return probes;

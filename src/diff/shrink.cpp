@@ -83,6 +83,7 @@ ShrinkSteps reduce_groups(std::string_view text) {
   return steps;
 }
 
+// Deletes ranges, and keeps those alone that follow a separator and so may be whole values.
 ShrinkSteps reduce_ranges(std::string_view text) {
   constexpr std::size_t always_tried = 2;
   const std::vector<Piece> pieces = pieces_of(text);
@@ -93,6 +94,9 @@ ShrinkSteps reduce_ranges(std::string_view text) {
       const auto range = std::span(pieces).subspan(first, size);
       if (size <= always_tried || is_balanced(range)) {
         steps.push_back({range.front().begin, range.back().end});
+        if (first > 0 && std::strchr(":,=", pieces[first - 1].kind) != nullptr) {
+          steps.push_back({range.front().begin, range.back().end, "", true});
+        }
       }
     }
   }

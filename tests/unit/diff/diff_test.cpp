@@ -120,9 +120,24 @@ TEST(Causes, OneFaultDoesNotHideAnother) {
   Judges judges(strict, lax, {});
   Causes causes(judges);
   EXPECT_EQ(causes.examine("[1,\f2]", only_right), Causes::Outcome::new_cause);
-  EXPECT_EQ(causes.examine("[[\f]]", only_right), Causes::Outcome::explained);
+  EXPECT_EQ(causes.examine("[[\f]]", only_right), Causes::Outcome::known_cause);
   EXPECT_EQ(causes.examine("[\f007]", only_right), Causes::Outcome::new_cause);
   EXPECT_EQ(inputs_of(causes.differences()), (Strings{"00", "[\f]"}));
+}
+
+TEST(Causes, ACommentIsOneCauseWhereverItStands) {
+  FunctionOracle strict{ListParser()};
+  FunctionOracle lax([](std::string input) {
+    const std::size_t at = input.find("/**/");
+    return ListParser()(at == std::string::npos ? input : input.replace(at, 4, " "));
+  });
+  Judges judges(strict, lax, {});
+  Causes causes(judges);
+  for (const char* input : {"[/**/]", "/**/7", "[1,/**/2]"}) {
+    causes.examine(input, only_right);
+  }
+  ASSERT_EQ(causes.differences().size(), 1);
+  EXPECT_EQ(causes.differences()[0].occurrences, 3);
 }
 
 TEST(Causes, ADifferenceThatDoesNotRecurIsDropped) {
