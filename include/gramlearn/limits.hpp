@@ -25,6 +25,9 @@ inline constexpr std::size_t mutator_corpus_bytes = 256 * mebibyte;
 inline constexpr std::size_t input_bytes = 64 * mebibyte;
 inline constexpr std::size_t corpus_bytes = 256 * mebibyte;
 inline constexpr std::size_t corpus_inputs = 1'000'000;
+// One seed of the learner, and the brackets that are open at once in it.
+inline constexpr std::size_t seed_bytes = mebibyte;
+inline constexpr std::size_t seed_nesting = 500;
 // What one parse may keep. Only highly ambiguous grammars come near it.
 inline constexpr std::size_t parser_bytes = 2048 * mebibyte;
 inline constexpr std::size_t derivation_nodes = 50'000'000;

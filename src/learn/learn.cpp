@@ -1,40 +1,76 @@
-// The simplest learner: the grammar is the union of the seeds that the oracle accepts.
-
 #include "gramlearn/learn.hpp"
 
-#include "gramlearn/caching_oracle.hpp"
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gramlearn/errors.hpp"
+#include "gramlearn/parse.hpp"
+#include "gramlearn/readable.hpp"
+#include "gramlearn/score.hpp"
 #include "gramlearn/text.hpp"
+#include "learn/output/emit.hpp"
+#include "learn/schedule.hpp"
+#include "learn/seeds.hpp"
 
 namespace gramlearn {
+namespace {
+
+using learning::Questioner;
+using learning::Text;
+
+constexpr std::size_t closing_samples = 100;
+
+// Adds each seed that the grammar misses as an alternative of its own.
+void cover_seeds(Grammar& grammar, const std::vector<Text>& seeds) {
+  Parser parser(grammar);
+  std::vector<Expr> options{grammar.rules.front().body};
+  for (const Text& seed : seeds) {
+    if (!parser.accepts(seed)) options.push_back(seed.empty() ? sequence({}) : literal(seed));
+  }
+  if (options.size() > 1) grammar.rules.front().body = choice(std::move(options));
+}
+
+Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
+                   const LearnOptions& options) {
+  Questioner questioner(oracle, options);
+  Learned learned;
+  const auto until_stopped = [&](const auto& work) {
+    try {
+      if (learned.stats.stop == StopReason::finished) work();
+    } catch (const Stopped& stopped) {
+      learned.stats.stop = stopped.reason();
+    }
+  };
+  learning::Findings findings;
+  until_stopped([&] {
+    learning::check_seeds(seeds, questioner);
+    learning::run_schedule(learning::usable_seeds(seeds, questioner), options, questioner,
+                           findings);
+    questioner.check_consistency();
+  });
+  learned.grammar =
+      findings.model ? learning::emit_grammar(*findings.model) : Grammar{{{"start", choice({})}}};
+  learned.grammar = make_readable(learned.grammar);
+  cover_seeds(learned.grammar, learning::usable_seeds(seeds, questioner));
+  until_stopped([&] {
+    questioner.enter_phase("closing sample");
+    const Sample sample =
+        draw_sample(learned.grammar, {.samples = closing_samples, .seed = options.seed + 1});
+    const Precision precision = measure_precision(sample, questioner.oracle());
+    learned.stats.precision = precision.value;
+    learned.stats.precision_samples = precision.samples;
+  });
+  learned.stats.rejected_seeds = learning::refused_seeds(seeds, questioner);
+  learned.stats.constraints = std::move(findings.constraints);
+  questioner.fill(learned.stats);
+  return learned;
+}
+
+}  // namespace
 
 Learned learn(std::span<const std::string> seeds, Oracle& oracle, const LearnOptions& options) {
-  if (seeds.empty()) {
-    throw InputError("there are no seeds; give a few inputs that the oracle accepts");
-  }
-  CachingOracle cache(oracle, options.budget);
-  Learned learned;
-  try {
-    cache.ask(seeds);
-  } catch (const Stopped& stopped) {
-    learned.stats.stop = stopped.reason();
-  }
-  std::vector<Expr> sentences;
-  for (std::size_t i = 0; i < seeds.size(); ++i) {
-    if (cache.known(seeds[i]).value_or(Verdict::accept) == Verdict::accept) {
-      sentences.push_back(seeds[i].empty() ? sequence({}) : literal(decode(seeds[i])));
-    } else {
-      learned.stats.rejected_seeds.push_back(i);
-    }
-  }
-  if (sentences.empty()) {
-    throw OracleError("the oracle rejects every seed; check the command and its @@");
-  }
-  learned.grammar.rules.push_back({"start", choice(std::move(sentences))});
-  learned.stats.queries = cache.queries();
-  learned.stats.seconds = cache.seconds();
-  learned.stats.timeouts = cache.timeouts();
-  learned.stats.crashes = cache.crashes();
-  return learned;
+  return restart_if_withdrawn([&] { return learn_once(seeds, oracle, options); });
 }
 
 }  // namespace gramlearn

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "learn/structure/study.hpp"
+
+namespace gramlearn::learning {
+
+// Whether the edge's target or callee has been copied so often that more copies are unlikely to
+// pay.
+bool much_split(const Network& network, const Edge& edge);
+
+// Replaces an unsound edge by as much of it as is sound. Its label derives `phrase` and its target
+// accepts `rest`, yet its source refuses the two together.
+void split_edge(Study& study, EdgeId id, Span phrase, Span rest);
+
+}  // namespace gramlearn::learning
