@@ -55,6 +55,8 @@ void ExactArguments::declare(std::vector<Option>& options) {
        {"--dovetail", "LEARNER", &dovetail,
         "Take turns with yokomori, angluin[:K] or one-nonterminal[:K]"},
        {"--max-equivalence-queries", "N", &max_equivalence_queries, "Limit of an exact learner"},
+       {"--max-positive-steps", "N", &max_positive_steps,
+        "Limit of an exact learner (default: 5000 for Angluin, 20 for Yokomori)"},
        {"--max-rules", "N", &max_rules, "Limit of an exact learner"},
        {"--max-contexts", "N", &max_contexts, "Limit of Yokomori's learner"},
        {"--teacher", "GRAMMAR", &teacher, "Learn from a grammar file"},
@@ -113,6 +115,7 @@ ExactOptions ExactArguments::exact_options() const {
                   .equivalence = full_equivalence ? Equivalence::full : Equivalence::start,
                   .letter_helpers = !no_letter_helpers},
       .max_equivalence_queries = max_equivalence_queries,
+      .max_positive_steps = max_positive_steps,
       .max_rules = max_rules,
       .max_contexts = max_contexts};
   if (dovetail) {

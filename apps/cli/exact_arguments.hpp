@@ -24,6 +24,7 @@ struct ExactArguments {
   bool no_letter_helpers = false;
   std::optional<std::string> dovetail;
   std::uint64_t max_equivalence_queries = ExactOptions().max_equivalence_queries;
+  std::optional<std::uint64_t> max_positive_steps;
   std::uint64_t max_rules = ExactOptions().max_rules;
   std::uint64_t max_contexts = ExactOptions().max_contexts;
 

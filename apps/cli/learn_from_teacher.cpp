@@ -121,7 +121,16 @@ Status learn_from_teacher(const LearnArguments& common, const ExactArguments& ex
   const auto learn = exact.teacher ? learn_from_grammar
                      : exact.ask   ? learn_from_person
                                    : learn_by_sampling;
-  const auto [learned, executions] = learn(common, exact, exact.exact_options());
+  ExactOptions options = exact.exact_options();
+  ProgressLine line;
+  if (!exact.trace && !exact.ask) {
+    options.on_progress = [&](const ExactStats& stats, std::size_t rules) {
+      line.show({fmt::format("hypothesis {}", stats.equivalence_queries + 1), stats.queries,
+                 stats.seconds, rules});
+    };
+  }
+  const auto [learned, executions] = learn(common, exact, std::move(options));
+  line.clear();
   save_grammar(learned.grammar, common.output);
   if (common.stats) {
     write_file(*common.stats, write_stats(learned, executions));

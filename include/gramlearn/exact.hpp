@@ -53,7 +53,7 @@ struct Event {
     rule_added,    // subject: a rule that enters the hypothesis
     rule_dropped,  // subject: a rule that leaves it although nothing refutes it
     rule_refuted,  // subject: a wrong rule; detail: the evidence
-    pruning,       // subject: the size of the smaller grammar that is offered next
+    pruning,       // subject: the size of the smaller grammar that is tried next
     turn,          // subject: the dovetailed learner that starts a slice
   };
 
@@ -63,22 +63,6 @@ struct Event {
 };
 
 std::string to_string(const Event& event);
-
-struct ExactOptions {
-  LearnerChoice learner;
-  // A second learner. The two take turns of equal work and share all answers; the first to have a
-  // hypothesis accepted wins.
-  std::optional<LearnerChoice> rival;
-
-  Budget budget;  // max_queries counts membership queries
-  // Outside its class a learner would go on for ever, so these limits always apply.
-  std::uint64_t max_equivalence_queries = 100'000;
-  std::size_t max_rules = 200'000;
-  std::size_t max_contexts = 1000;
-  std::size_t max_answer_bytes = std::size_t{512} << 20U;
-
-  std::function<void(const Event&)> on_event;
-};
 
 struct ExactStats {
   std::uint64_t queries = 0;  // membership queries put to the teacher
@@ -95,6 +79,26 @@ struct ExactStats {
   double seconds = 0;
   // query_budget stands for every limit on size or count; the explanation names it.
   StopReason stop = StopReason::finished;
+};
+
+struct ExactOptions {
+  LearnerChoice learner;
+  // A second learner. The two take turns of equal work and share all answers; the first to have a
+  // hypothesis accepted wins.
+  std::optional<LearnerChoice> rival;
+
+  Budget budget;  // max_queries counts membership queries
+  // Outside its class a learner would go on for ever, so these limits always apply.
+  std::uint64_t max_equivalence_queries = 100'000;
+  // Default: 5,000 for Angluin, and 20 for Yokomori, who needs fewer than there are nonterminals.
+  std::optional<std::uint64_t> max_positive_steps;
+  std::size_t max_rules = 200'000;
+  std::size_t max_contexts = 1000;
+  std::size_t max_answer_bytes = std::size_t{512} << 20U;
+
+  std::function<void(const Event&)> on_event;
+  // Called with each new hypothesis and its number of rules.
+  std::function<void(const ExactStats&, std::size_t)> on_progress;
 };
 
 struct ExactlyLearned {

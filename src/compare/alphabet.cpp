@@ -223,7 +223,7 @@ Grammar Alphabet::to_letters(Grammar grammar) const {
   for_each_terminal(grammar, [&](Expr& expr) {
     if (expr.kind == Expr::Kind::text) {
       if (const auto token = token_letters_.find(expr.text); token != token_letters_.end()) {
-        expr.text = {token->second};
+        expr = literal({token->second});
       }
       return;
     }

@@ -26,7 +26,7 @@ namespace {
 constexpr std::size_t max_exhaustive_length = 1000;       // bounds the recursion of WordSets
 constexpr std::uint64_t max_exhaustive_work = 1U << 31U;  // keeps its numbers within 32 bits
 constexpr std::uint64_t first_share_of_work = 64;
-constexpr std::size_t combination_length = 24;
+constexpr std::size_t combination_length = 40;
 constexpr std::size_t max_shrink_attempts = 5000;
 
 // The sentences of `root`, over dense codes.
@@ -202,8 +202,9 @@ class DifferenceSearch {
   void sample_combinations() {
     for (std::size_t round = 0; round < options_.samples_per_alternative; ++round) {
       for (const auto& [length, side, production] : alternatives_) {
-        if (!agree(sides_[side].sampler->draw_through(production, combination_length), side,
-                   true)) {
+        if (!agree(
+                sides_[side].sampler->draw_through(production, combination_length, round % 4 == 3),
+                side, true)) {
           shrink_witness();
           return;
         }

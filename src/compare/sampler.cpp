@@ -100,12 +100,11 @@ std::optional<Word> Sampler::draw(std::size_t extra) {
   if (length_through(production) > max_length) {
     return std::nullopt;
   }
-  return draw_through(production, extra);
+  return draw_through(production, extra, random_.below(2) == 0);
 }
 
-Word Sampler::draw_through(ProductionId production, std::size_t extra) {
+Word Sampler::draw_through(ProductionId production, std::size_t extra, bool grown) {
   const std::size_t max_bytes = (length_through(production) + extra) * bytes_per_letter;
-  const bool grown = random_.below(2) == 0;
   std::string bytes;
   Derivation derivation;
   generator_.append_through(production, max_bytes, bytes, grown ? &derivation : nullptr);

@@ -40,7 +40,7 @@ class Sampler {
   // A sentence at most `extra` letters longer than the shortest through a random production. Every
   // other one, on average, is grown towards that bound.
   std::optional<Word> draw(std::size_t extra);
-  Word draw_through(ProductionId production, std::size_t extra);
+  Word draw_through(ProductionId production, std::size_t extra, bool grown);
 
  private:
   Word through(ProductionId production, Derivation* derivation);

@@ -28,6 +28,21 @@ class Angluin : public Learner {
   void refine(const Counterexample& counterexample) override {
     fresh_ = counterexample.question;
     settle();
+    if (!counterexample.positive) {
+      confirm();  // where the probes missed one wrong rule, they have likely missed more
+    }
+  }
+
+  bool confirm() override {
+    const std::vector<PlainRule> rules = grammar_.rules;
+    for (const PlainRule& rule : rules) {
+      pool_.try_instances(rule);
+    }
+    if (!replay()) {
+      return true;
+    }
+    settle();
+    return false;
   }
 
  private:

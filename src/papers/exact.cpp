@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "compare/difference.hpp"
 #include "gramlearn/errors.hpp"
 #include "papers/learner.hpp"
 #include "papers/prune.hpp"
@@ -15,8 +16,11 @@ namespace exact {
 namespace {
 
 constexpr std::size_t default_k = 2;
-constexpr std::size_t max_k = 100;  // bounds the recursion over holes
-constexpr std::size_t max_pruning_attempts = 10;
+constexpr std::size_t max_k = 100;              // bounds the recursion over holes
+constexpr std::size_t max_nonterminals = 5000;  // the order of labels is quadratic in them
+constexpr std::uint64_t angluin_positive_steps = 5000;
+constexpr std::uint64_t yokomori_positive_steps = 20;
+constexpr std::size_t max_pruning_attempts = 20;
 constexpr std::uint64_t first_slice = 1U << 12U;
 
 std::size_t k_of(const LearnerChoice& choice, const Vocabulary& vocabulary) {
@@ -27,6 +31,13 @@ void check_choice(const LearnerChoice& choice, const Vocabulary& vocabulary) {
   if (choice.algorithm == Algorithm::angluin && k_of(choice, vocabulary) > max_k) {
     throw InputError(fmt::format("k is {}, and the cost is exponential in it; use at most {}",
                                  k_of(choice, vocabulary), max_k));
+  }
+  if (choice.algorithm == Algorithm::angluin && !choice.one_nonterminal &&
+      vocabulary.nonterminals.size() > max_nonterminals) {
+    throw InputError(
+        fmt::format("the teacher has {} nonterminals, and Angluin's learner takes at most {}; use "
+                    "a smaller grammar",
+                    vocabulary.nonterminals.size(), max_nonterminals));
   }
   if (choice.equivalence == Equivalence::full &&
       (choice.algorithm != Algorithm::angluin || choice.one_nonterminal)) {
@@ -92,31 +103,51 @@ class ExactRun {
 
  private:
   void learn_with(const LearnerChoice& choice) {
+    const ExactOptions& options = session_.options();
+    ExactStats& stats = session_.stats();
+    const std::uint64_t earlier_steps = stats.positive_steps;
+    const std::uint64_t max_steps = options.max_positive_steps.value_or(
+        choice.algorithm == Algorithm::angluin ? angluin_positive_steps : yokomori_positive_steps);
     const std::unique_ptr<Learner> learner = start_learner(session_, choice);
     while (true) {
       hypothesis_ = learner->hypothesis();
       choice_ = choice;
+      if (options.on_progress) {
+        stats.seconds = session_.seconds();
+        options.on_progress(stats, hypothesis_.rules.size());
+      }
       auto counterexample = session_.equivalent(hypothesis_, choice.equivalence);
       if (!counterexample && choice.prune && !choice.as_published) {
+        if (!confirmed(*learner)) {
+          continue;
+        }
         counterexample = prune_accepted();
       }
       if (!counterexample) {
         return;
       }
-      ExactStats& stats = session_.stats();
-      if (!counterexample->repeated) {
+      if (!counterexample->unasked) {
         ++(counterexample->positive ? stats.positive_counterexamples
                                     : stats.negative_counterexamples);
+      }
+      if (counterexample->positive && stats.positive_steps - earlier_steps >= max_steps) {
+        throw LimitReached{fmt::format("{} positive steps", max_steps)};
       }
       learner->refine(*counterexample);
     }
   }
 
-  // Offers the teacher the accepted hypothesis without its unneeded rules. A teacher that samples
-  // sees further into a small grammar, so this may also yield a counterexample to the hypothesis.
-  std::optional<Counterexample> prune_accepted() {
-    accepted_ = true;
+  // A limit that strikes from here on leaves the accepted hypothesis as the result.
+  bool confirmed(Learner& learner) {
     session_.end_slices();
+    accepted_ = true;
+    accepted_ = learner.confirm();
+    return accepted_;
+  }
+
+  // Offers the teacher the accepted hypothesis without its unneeded rules. Sampling sees further
+  // into a small grammar, so this may also yield a counterexample to the hypothesis itself.
+  std::optional<Counterexample> prune_accepted() {
     const bool angluin = choice_.algorithm == Algorithm::angluin;
     const PlainGrammar whole = angluin ? hypothesis_ : reduced(hypothesis_);
     SpanChart chart(whole);
@@ -125,11 +156,7 @@ class ExactRun {
       if (tidied(part) == tidied(whole)) {
         break;
       }
-      session_.trace(Event::Kind::pruning,
-                     fmt::format("{} of {} rules suffice for every answer so far",
-                                 part.rules.size(), whole.rules.size()));
-      auto counterexample = session_.equivalent(part, choice_.equivalence);
-      session_.stats().pruning_queries += counterexample && counterexample->repeated ? 0 : 1;
+      const std::optional<Counterexample> counterexample = test_pruned(part, whole);
       if (!counterexample) {
         hypothesis_ = part;
         break;
@@ -141,6 +168,29 @@ class ExactRun {
       }
     }
     return std::nullopt;
+  }
+
+  // The learner compares the two itself first, so that a lenient teacher does not cost it words.
+  std::optional<Counterexample> test_pruned(const PlainGrammar& part, const PlainGrammar& whole) {
+    session_.trace(Event::Kind::pruning,
+                   fmt::format("{} of {} rules suffice for every answer so far", part.rules.size(),
+                               whole.rules.size()));
+    // One rule is missing wherever the two differ, so short samples through each rule find it.
+    const CompareOptions checks{.max_work = 100'000,
+                                .samples_per_alternative = 8,
+                                .samples = 0,
+                                .max_sample_seconds = 0,
+                                .interrupted = session_.options().budget.interrupted};
+    const Comparison lost =
+        find_difference(to_grammar(whole), to_grammar(part), 0, session_.vocabulary().alphabet,
+                        checks, WitnessWanted::short_one);
+    if (lost.witness) {
+      const bool member = session_.member(0, lost.witness->text);
+      return Counterexample{{0, lost.witness->text}, member, true};
+    }
+    auto counterexample = session_.equivalent(part, choice_.equivalence);
+    session_.stats().pruning_queries += counterexample && counterexample->unasked ? 0 : 1;
+    return counterexample;
   }
 
   // A learner may loop without asking anything, so a turn ends after a fixed amount of work. Turns

@@ -14,6 +14,8 @@ struct RuleWitness {
   char32_t letter = 0;
   Word first;
   Word second;
+
+  [[nodiscard]] Word whole() const { return Word{letter}.append(first).append(second); }
 };
 
 // How the meaning of a nonterminal relates to each witness.

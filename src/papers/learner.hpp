@@ -20,6 +20,8 @@ class Learner {
 
   virtual PlainGrammar hypothesis() = 0;
   virtual void refine(const Counterexample& counterexample) = 0;
+  // Tests an accepted hypothesis further by membership queries. False if that changed it.
+  virtual bool confirm() { return true; }
 };
 
 // What Angluin's learner knows in advance.

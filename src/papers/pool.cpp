@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace gramlearn::exact {
+namespace {
+
+constexpr std::size_t instances_per_rule = 24;
+
+}  // namespace
 
 Pool::Pool(Session& session, Signature signature)
     : session_(session), general_(session, signature.nonterminals.size()) {
@@ -45,6 +50,35 @@ void Pool::ban(const PlainRule& rule, const Fillers& fillers) {
   for (Member& member : members_) {
     member.stale = member.stale || member.family.left() == rule.left;
   }
+}
+
+void Pool::try_instances(const PlainRule& rule) {
+  double instances = 1;
+  for (const char32_t symbol : rule.right) {
+    if (is_nonterminal(symbol)) {
+      instances *= static_cast<double>(knowledge_.probes[nonterminal_of(symbol)].size());
+    }
+  }
+  if (count_nonterminals(rule.right) < 2 || std::exchange(tried_[rule], instances) == instances) {
+    return;
+  }
+  // All of them if they are few, by counting through the probes; otherwise a random choice.
+  const bool all = instances <= instances_per_rule;
+  std::vector<Question> questions(all ? static_cast<std::size_t>(instances) : instances_per_rule,
+                                  {rule.left, {}});
+  for (std::size_t number = 0; number < questions.size(); ++number) {
+    std::size_t digits = number;
+    for (const char32_t symbol : rule.right) {
+      if (!is_nonterminal(symbol)) {
+        questions[number].word += symbol;
+        continue;
+      }
+      const std::vector<Word>& probes = knowledge_.probes[nonterminal_of(symbol)];
+      questions[number].word += all ? probes[digits % probes.size()] : random_.pick(probes);
+      digits /= probes.size();
+    }
+  }
+  session_.members(questions);
 }
 
 // True if they changed.

@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "generate/random.hpp"
 #include "papers/family.hpp"
 #include "papers/general_rules.hpp"
 
@@ -20,6 +21,10 @@ class Pool {
   void add_family(const Question& pair, const std::vector<Hole>& holes);
   // The fillers, one for each nonterminal of the rule, are those that showed it to be wrong.
   void ban(const PlainRule& rule, const Fillers& fillers);
+
+  // Asks about some instances of a rule in which all nonterminals are filled at once, unless it has
+  // done so with the present probes.
+  void try_instances(const PlainRule& rule);
 
   // Probes what is new, and returns the most general rules.
   std::vector<PlainRule> most_general();
@@ -41,6 +46,8 @@ class Pool {
   std::vector<PlainRule> empty_rules_;
   std::deque<Member> members_;
   GeneralRules general_;
+  absl::flat_hash_map<PlainRule, double> tried_;  // the number of instances there were then
+  Random random_{0};
 };
 
 }  // namespace gramlearn::exact

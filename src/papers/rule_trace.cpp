@@ -15,11 +15,15 @@ void trace_rule(const Session& session, Event::Kind kind, const PlainRule& rule,
   }
 }
 
-void trace_refuted(const Session& session, const PlainRule& rule,
-                   const std::vector<std::string>& names, std::u32string_view evidence) {
-  if (session.tracing()) {
-    const Alphabet& alphabet = session.vocabulary().alphabet;
-    session.trace(Event::Kind::rule_refuted, show_rule(rule, names, alphabet),
+void trace_refuted(Session& session, const PlainRule& rule, const std::vector<std::string>& names,
+                   std::u32string_view evidence) {
+  if (!session.tracing()) {
+    return;
+  }
+  const Alphabet& alphabet = session.vocabulary().alphabet;
+  const std::string shown = show_rule(rule, names, alphabet);
+  if (session.first_refutation(shown)) {
+    session.trace(Event::Kind::rule_refuted, shown,
                   fmt::format("{} is not in {}", show_word(evidence, alphabet), names[rule.left]));
   }
 }

@@ -12,8 +12,8 @@ namespace gramlearn::exact {
 // These do nothing unless the session is traced.
 void trace_rule(const Session& session, Event::Kind kind, const PlainRule& rule,
                 const std::vector<std::string>& names);
-void trace_refuted(const Session& session, const PlainRule& rule,
-                   const std::vector<std::string>& names, std::u32string_view evidence);
+void trace_refuted(Session& session, const PlainRule& rule, const std::vector<std::string>& names,
+                   std::u32string_view evidence);
 // The rules that enter and leave the hypothesis. The names of `after` must cover both.
 void trace_changes(const Session& session, const PlainGrammar& before, const PlainGrammar& after);
 

@@ -29,8 +29,10 @@ Vocabulary vocabulary_of(Teacher& teacher) {
 }
 
 bool asks_about_nonterminals(const ExactOptions& options) {
-  return options.learner.algorithm == Algorithm::angluin ||
-         (options.rival && options.rival->algorithm == Algorithm::angluin);
+  const auto asks = [](const LearnerChoice& choice) {
+    return choice.algorithm == Algorithm::angluin && !choice.one_nonterminal;
+  };
+  return asks(options.learner) || asks(options.rival.value_or(options.learner));
 }
 
 }  // namespace
@@ -149,6 +151,7 @@ void Session::require_valid(const Question& counterexample, std::size_t nontermi
 std::optional<Counterexample> Session::equivalent(const PlainGrammar& hypothesis,
                                                   Equivalence scope) {
   spend(hypothesis.rules.size());
+  refutations_.clear();
   const std::size_t nonterminals = scope == Equivalence::full ? hypothesis.names.size() : 1;
   SpanChart chart(hypothesis);
   for (const Counterexample& earlier : shared_counterexamples_) {

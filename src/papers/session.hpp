@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <chrono>
 #include <cstddef>
@@ -20,7 +21,7 @@ namespace gramlearn::exact {
 struct Counterexample {
   Question question;
   bool positive = false;  // the teacher says yes and the hypothesis no
-  bool repeated = false;  // from an earlier turn of dovetailing, so no query was spent
+  bool unasked = false;   // found without an equivalence query
 };
 
 // Ends a run at one of the limits of ExactOptions.
@@ -84,6 +85,9 @@ class Session {
   void end_slices() { slice_end_.reset(); }
   void require_rules_within_limit(std::size_t rules) const;
 
+  // Several words can lead to the same candidate; this is true for the first report of it.
+  bool first_refutation(std::string text) { return refutations_.insert(std::move(text)).second; }
+
   // Callers test tracing() first, since formatting costs more than most steps.
   [[nodiscard]] bool tracing() const { return static_cast<bool>(options_.on_event); }
   void trace(Event::Kind kind, std::string subject, std::string detail = {}) const;
@@ -101,6 +105,7 @@ class Session {
   Answers answers_;
   std::vector<Counterexample> shared_counterexamples_;
   std::string checked_;
+  absl::flat_hash_set<std::string> refutations_;  // traced since the last equivalence query
   ExactStats stats_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::uint64_t work_ = 0;

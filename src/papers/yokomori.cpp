@@ -166,7 +166,7 @@ class Yokomori : public Learner {
             (rule.right.size() > 2 && instance.second.empty())) {
           return false;
         }
-        const Word word = instance.letter + instance.first + instance.second;
+        const Word word = instance.whole();
         if (means(rule.left, word)) {
           Word& best = words[rule.left];
           best = best.empty() || word.size() < best.size() ? word : best;
@@ -195,13 +195,13 @@ class Yokomori : public Learner {
   void complete_profiles() {
     profiles_.resize(contexts_.size());
     for (std::size_t number = profiles_.back().bad.size(); number < witnesses_.size(); ++number) {
-      const auto& [letter, first, second] = witnesses_[number];
+      const RuleWitness& witness = witnesses_[number];
       const auto behind = static_cast<std::size_t>(
           std::ranges::find(profiles_, number, [](const Profile& p) { return p.bad.size(); }) -
           profiles_.begin());
-      const std::vector<bool> has_first = meanings_from(behind, first);
-      const std::vector<bool> has_second = meanings_from(behind, second);
-      const std::vector<bool> has_whole = meanings_from(behind, letter + first + second);
+      const std::vector<bool> has_first = meanings_from(behind, witness.first);
+      const std::vector<bool> has_second = meanings_from(behind, witness.second);
+      const std::vector<bool> has_whole = meanings_from(behind, witness.whole());
       for (std::size_t i = 0; i < has_whole.size(); ++i) {
         profiles_[behind + i].first.push_back(has_first[i]);
         profiles_[behind + i].second.push_back(has_second[i]);

@@ -65,16 +65,20 @@ class Draws {
         word.erase(begin, length);
         break;
       case 1:
-        word.insert(begin, word.substr(begin, length));
+        word = word.substr(0, begin + length).append(word, begin);
         break;
       case 2:
-        word.replace(begin, length, donor, donor_begin, donor_length);
+        word = word.substr(0, begin)
+                   .append(donor, donor_begin, donor_length)
+                   .append(word, begin + length);
         break;
       case 3:
         word = word.substr(begin, length);
         break;
       default:
-        word.replace(begin, std::min<std::size_t>(length, 1), random_letters(1));
+        word = word.substr(0, begin)
+                   .append(random_letters(1))
+                   .append(word, begin + std::min<std::size_t>(length, 1));
     }
   }
 
@@ -171,9 +175,9 @@ class ProgramTeacher : public Teacher {
     }
     return {
         std::nullopt,
-        fmt::format("the {} seeds, {} samples of the grammar, and {} draws of random strings and "
+        fmt::format("every seed, {} samples of the grammar, and {} draws of random strings and "
                     "edited seeds{}; with confidence {} it is wrong on at most {} of such draws",
-                    seeds_.size(), own_samples, draws, count > 1 ? " for each nonterminal" : "",
+                    own_samples, draws, count > 1 ? " for each nonterminal" : "",
                     1 - options_.delta, options_.epsilon)};
   }
 

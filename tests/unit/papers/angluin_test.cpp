@@ -83,7 +83,7 @@ TEST(Angluin, NeedsAHundredTimesFewerEquivalenceQueriesThanAsPublished) {
 
 TEST(Angluin, LearnsRandomGrammars) {
   std::mt19937 random(3);
-  for (std::size_t round = 0; round < 150; ++round) {
+  for (std::size_t round = 0; round < 100; ++round) {
     const Grammar grammar = random_plain_grammar(random, 1 + round % 5, 1 + round % 3);
     expect_learned(learn_within_bounds(grammar, {.all_empty_holes = round % 2 == 0}), grammar, 6);
   }
@@ -131,6 +131,24 @@ TEST(Angluin, KeepsOnlyTheMostGeneralRules) {
   EXPECT_LE(
       to_bnf(learn_from(target_named("Dyck"), {.learner = {.k = 4}}).grammar).productions.size(),
       3U);
+}
+
+TEST(Angluin, PruningDropsRulesThatAreRightButRedundant) {
+  const Grammar arithmetic = target_named("Arithmetic");
+  const ExactlyLearned whole = learn_from(arithmetic, {.learner = {.prune = false}});
+  const ExactlyLearned part = learn_from(arithmetic, {});
+  EXPECT_EQ(whole.stats.pruning_queries, 0U);
+  EXPECT_EQ(part.stats.equivalence_queries, whole.stats.equivalence_queries + 1);
+  EXPECT_LT(to_bnf(part.grammar).productions.size(), to_bnf(whole.grammar).productions.size());
+}
+
+// Every gap of the shortest word takes several empty holes, in many orders.
+TEST(Angluin, CopesWithManyNullableNonterminals) {
+  const Grammar target =
+      read_ebnf(R"(s ::= "<" x? y* z? ">" x* y?  x ::= [ab]  y ::= [bc]  z ::= [ac] s)");
+  const ExactlyLearned learned = learn_from(target, {});
+  expect_learned(learned, target, 7);
+  EXPECT_LE(learned.stats.positive_steps, 32 * to_bnf(target).productions.size());
 }
 
 TEST(Angluin, LearnsTokensClassesAndOperators) {

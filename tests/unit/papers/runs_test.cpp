@@ -63,6 +63,7 @@ TEST(Limits, EndARunWithItsLastHypothesis) {
     };
     EXPECT_EQ(stop_with({.budget = {.max_seconds = 0}}), StopReason::time_budget);
     EXPECT_EQ(stop_with({.budget = {.interrupted = [] { return true; }}}), StopReason::interrupted);
+    EXPECT_EQ(stop_with({.max_positive_steps = 0}), StopReason::query_budget);
     EXPECT_EQ(stop_with({.max_rules = 3}), StopReason::query_budget);
     EXPECT_EQ(stop_with({.max_answer_bytes = 1000}), StopReason::query_budget);
   }
