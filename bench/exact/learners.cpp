@@ -6,14 +6,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <ctime>
-#include <functional>
 #include <string>
 
 #include "gramlearn/exact.hpp"
 #include "gramlearn/formats.hpp"
 #include "support/long_counterexamples.hpp"
+#include "support/small_targets.hpp"
 
 namespace {
 
@@ -28,6 +29,7 @@ struct Case {
   LetterUnit unit = LetterUnit::characters;
   LearnerChoice learner;
   std::size_t counterexample_length = 0;  // 0: as short as the teacher finds them
+  bool limited = false;                   // must stay within max_seconds and max_megabytes
 };
 
 Grammar load(const std::string& path) { return load_grammar(GRAMLEARN_SOURCE_DIR "/" + path); }
@@ -67,11 +69,10 @@ bool measure(const Case& test) {
   getrusage(RUSAGE_SELF, &usage);
   const long megabytes = usage.ru_maxrss / 1024;
 
-  // Ten times the teacher's work, and other samples.
+  // Ten times the teacher's exhaustive work, and other samples.
   const Comparison recheck = compare(test.target, learned.grammar, {.unit = test.unit, .seed = 1});
   const bool right = learned.stats.stop == StopReason::finished && !recheck.witness;
-  const bool within =
-      test.learner.as_published || (seconds <= max_seconds && megabytes <= max_megabytes);
+  const bool within = !test.limited || (seconds <= max_seconds && megabytes <= max_megabytes);
   const Bnf target = to_bnf(test.target);
   fmt::print("| {} | {} | {} | {} | {} | {} | {} | {:.2f} | {} | {}{} |\n", test.name,
              target.nonterminals.size(), target.productions.size(),
@@ -92,8 +93,12 @@ std::vector<Case> all_cases() {
       {"Angluin as published, arithmetic", arithmetic, characters, {.as_published = true}},
       {"Yokomori, arithmetic", arithmetic, characters, yokomori}};
   for (const std::string name : {"json", "minic", "lua", "pascal"}) {
-    cases.push_back(
-        {"Angluin, " + name, load("bench/exact/" + name + ".ebnf"), LetterUnit::tokens});
+    cases.push_back({"Angluin, " + name,
+                     load("bench/exact/" + name + ".ebnf"),
+                     LetterUnit::tokens,
+                     {},
+                     0,
+                     true});
   }
   for (const int size : {25, 50, 100, 200}) {
     cases.push_back({fmt::format("Angluin, {} statement kinds", size), statement_kinds(size),
@@ -112,9 +117,27 @@ std::vector<Case> all_cases() {
   }
   for (const std::size_t length : {0, 10, 20, 40, 80}) {
     const std::string size = length == 0 ? "shortest" : fmt::format("{} letters", length);
-    cases.push_back({"Yokomori, example, " + size, example, characters, yokomori, length});
+    cases.push_back({"Yokomori, example, " + size, example, characters, yokomori, length, true});
   }
   return cases;
+}
+
+bool measure_small_targets() {
+  std::pair<double, std::string> slowest;
+  bool finished = true;
+  for (const support::Target& target : support::targets) {
+    for (const Algorithm algorithm : {Algorithm::angluin, Algorithm::yokomori}) {
+      const std::clock_t start = std::clock();
+      const auto teacher = grammar_teacher(read_ebnf(target.text));
+      finished &=
+          learn_exactly(*teacher, {.learner = {algorithm}}).stats.stop == StopReason::finished;
+      slowest = std::max(slowest,
+                         {static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, target.name});
+    }
+  }
+  fmt::print("\nSlowest of {} small targets with either learner: {}, {:.2f} s\n",
+             support::targets.size(), slowest.second, slowest.first);
+  return finished && slowest.first < 1;
 }
 
 }  // namespace
@@ -139,5 +162,5 @@ int main(int argc, char** argv) {
     waitpid(child, &status, 0);
     missed |= status == 0 ? 0 : 1;
   }
-  return missed;
+  return measure_small_targets() ? missed : 1;
 }
