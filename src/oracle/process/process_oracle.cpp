@@ -61,17 +61,13 @@ class ProcessOracle::State {
   }
 
   std::vector<Verdict> ask(std::span<const std::string> inputs, bool confirm) {
-    if (trust_) {
-      trust_->check_everything(confirm);
-    }
-    std::vector<Verdict> verdicts = run_all(inputs);
+    std::vector<Verdict> verdicts = forking() ? run_checked(inputs, confirm) : run_all(inputs);
     if (review_trust()) {
       verdicts = run_all(inputs);
     }
     retry_timeouts(inputs, verdicts);
-    // Ctrl-C also reaches a process that has not yet left our group, and that is no crash.
     if (std::ranges::count(verdicts, Verdict::crash) > 0) {
-      clock_.check();
+      stop_if_interrupted();
     }
     answered_by_fork_ |= forking();
     return verdicts;
@@ -144,6 +140,39 @@ class ProcessOracle::State {
     return verdicts;
   }
 
+  // The plain runs for `checks`, and beside them, if `verdicts` is not empty, the batch itself.
+  std::vector<Verdict> run_checks(std::span<const std::string> inputs,
+                                  const std::vector<std::size_t>& checks,
+                                  std::span<Verdict> verdicts, unsigned jobs) {
+    std::vector<Verdict> second(checks.size());
+    share_out(
+        checks.size() + verdicts.size(), jobs, [](const Runner&) { return std::size_t{1}; },
+        [&](Runner& runner, std::size_t n, std::size_t, const Waiter& waiter) {
+          if (n < checks.size()) {
+            second[n] = runner.retry(inputs[checks[n]], waiter);
+          } else {
+            const std::size_t i = n - checks.size();
+            runner.run(inputs.subspan(i, 1), verdicts.subspan(i, 1), waiter);
+          }
+        });
+    return second;
+  }
+
+  std::vector<Verdict> run_checked(std::span<const std::string> inputs, bool check_everything) {
+    std::vector<Verdict> verdicts(inputs.size());
+    const auto check = [&](const std::vector<std::size_t>& checks, std::span<Verdict> to_fill) {
+      const std::vector<Verdict> plain = run_checks(inputs, checks, to_fill, options.jobs);
+      for (std::size_t n = 0; n < checks.size(); ++n) {
+        if (verdicts[checks[n]] != Verdict::timeout) {
+          trust_->compare(inputs[checks[n]], verdicts[checks[n]], plain[n]);
+        }
+      }
+    };
+    check(trust_->checks_ahead(inputs.size(), check_everything), verdicts);
+    check(trust_->checks_called_for(verdicts), {});
+    return verdicts;
+  }
+
   // Our own jobs may have been the load, so each retry gets a core.
   void retry_timeouts(std::span<const std::string> inputs, std::vector<Verdict>& verdicts) {
     std::vector<std::size_t> late;
@@ -152,11 +181,21 @@ class ProcessOracle::State {
         late.push_back(i);
       }
     }
-    share_out(
-        late.size(), std::min(options.jobs, cores_), [](const Runner&) { return std::size_t{1}; },
-        [&](Runner& runner, std::size_t n, std::size_t, const Waiter& waiter) {
-          verdicts[late[n]] = runner.retry(inputs[late[n]], waiter);
-        });
+    const std::vector<Verdict> second =
+        run_checks(inputs, late, {}, std::min(options.jobs, cores_));
+    for (std::size_t n = 0; n < late.size(); ++n) {
+      verdicts[late[n]] = second[n];
+      if (forking()) {
+        trust_->compare(inputs[late[n]], Verdict::timeout, second[n]);
+      }
+    }
+  }
+
+  // Ctrl-C also kills a process that has not yet left our group, which must not count as its crash.
+  void stop_if_interrupted() const {
+    if (options.interrupted && options.interrupted()) {
+      throw Stopped(StopReason::interrupted);
+    }
   }
 
   // Acts on a loss of trust in the fork server. True if the latest batch is void.
@@ -164,6 +203,7 @@ class ProcessOracle::State {
     if (!forking() || trust_->holds()) {
       return false;
     }
+    stop_if_interrupted();
     const auto& [reason, wrong_answer] = *trust_->loss();
     const std::string finding =
         fmt::format("{} cannot run as a fork server: {}", command.words()[0], reason);

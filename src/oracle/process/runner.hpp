@@ -44,7 +44,7 @@ class Runner {
   [[nodiscard]] virtual std::size_t appetite() const { return 1; }
   virtual void run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
                    const Waiter& waiter) = 0;
-  // A second run after a timeout. Time spent waiting for a core does not count.
+  // A second opinion, from a new process. Time spent waiting for a core does not count.
   virtual Verdict retry(const std::string& input, const Waiter& waiter) = 0;
   // How one run ends and what it prints, as a phrase that follows "it".
   virtual std::string explain(const std::string& input, const Waiter& waiter) = 0;
