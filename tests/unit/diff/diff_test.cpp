@@ -81,7 +81,11 @@ TEST(Diff, FindsEachSlipOnceInBothDirections) {
   EXPECT_EQ(result.found[1].left, Verdict::accept);
   EXPECT_EQ(result.found[1].right, Verdict::reject);
   EXPECT_GT(result.found[0].occurrences, 1);
-  EXPECT_EQ(result.unexamined, 0);
+  std::size_t accounted_for = result.unexamined;
+  for (const Difference& difference : result.found) {
+    accounted_for += difference.occurrences;
+  }
+  EXPECT_EQ(accounted_for, result.disagreements);
 }
 
 TEST(Diff, FindsNothingBetweenEquals) {
