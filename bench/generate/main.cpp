@@ -110,6 +110,10 @@ void print_row(std::string_view job, const Rate& plain, const Rate& ours) {
 void compare(const char* path) {
   constexpr std::size_t count = 100'000;
   const Grammar grammar = load_grammar(path);
+  if (generate(grammar, {.count = count}).size() < count) {
+    fmt::print("{}: skipped, since it has too few sentences\n", path);
+    return;
+  }
   const Bnf bnf = trim(to_bnf(grammar, Recursion::right));
   PlainExpander plain(bnf);
   Generator generator(bnf);

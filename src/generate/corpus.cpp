@@ -1,6 +1,8 @@
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "generate/near_miss.hpp"
@@ -35,21 +37,25 @@ class CorpusWriter {
     std::iota(targets.begin(), targets.end(), 0);
     random_.shuffle(targets);
     for (const ProductionId target : targets) {
-      if (!covered_[target] && (options_.cover || stats_.inputs < options_.count)) {
+      if (!covered_[target] && (options_.cover || wants_more())) {
         steer_through(target);
       }
     }
-    // A small language runs out, which shows as a long run of repeats.
-    for (std::size_t repeats = 0; stats_.inputs < options_.count && repeats < patience;) {
+    for (repeats_ = 0; wants_more();) {
       sentence_.clear();
       generator_.append(start_symbol, options_.max_bytes, sentence_);
-      repeats = offer() ? 0 : repeats + 1;
+      repeats_ = offer() ? 0 : repeats_ + 1;
     }
     return stats_;
   }
 
  private:
-  static constexpr std::size_t patience = 10'000;
+  // A small language runs out, which shows as a long run of repeats. In a huge grammar each of them
+  // may be slow, so fewer are awaited.
+  [[nodiscard]] bool wants_more() const {
+    const auto patience = std::clamp<std::size_t>(20'000'000 / covered_.size(), 100, 10'000);
+    return stats_.inputs < options_.count && repeats_ < patience;
+  }
 
   void check_bound() const {
     const std::optional<std::size_t> least = generator_.min_bytes(start_symbol);
@@ -72,7 +78,8 @@ class CorpusWriter {
       return;
     }
     // A repeated sentence is in the corpus already, so its new derivation counts too.
-    if (!offer() && options_.invalid) {
+    repeats_ = offer() ? 0 : repeats_ + 1;
+    if (repeats_ > 0 && options_.invalid) {
       return;
     }
     for (const DerivationNode& node : derivation_) {
@@ -123,6 +130,7 @@ class CorpusWriter {
   std::string sentence_;
   Derivation derivation_;
   GenerateStats stats_;
+  std::size_t repeats_ = 0;  // attempts since the last new input
 };
 
 }  // namespace

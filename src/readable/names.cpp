@@ -254,7 +254,9 @@ class Namer {
       return "op";
     }
     if (census.keywords == census.total) {
-      return census.total > 2 ? "keyword" : word(alternatives[0]) + "_or_" + word(alternatives[1]);
+      return census.total > 2 || !is_token(alternatives[0]) || !is_token(alternatives[1])
+                 ? "keyword"
+                 : word(alternatives[0]) + "_or_" + word(alternatives[1]);
     }
     if (const int votes = census.keyword_phrases + 2 * census.statements;
         votes >= 2 && votes > 2 * (census.values + census.exprs) &&
@@ -283,7 +285,9 @@ class Namer {
           kind == "statement") {
         ++census.statements;
       } else if (is_keyword_term(first) || kind.ends_with("_clause")) {
-        ++(goes_on || !is_token(first) ? census.keyword_phrases : census.keywords);
+        // One of many words, as in a list of types, opens no statement.
+        const bool opens = goes_on && terms_.alternatives(lead(alternative)).size() <= 3;
+        ++(opens || !is_token(first) ? census.keyword_phrases : census.keywords);
       } else if ((is_chars && !is_punctuation(terms_.chars_of(first))) ||
                  kind.starts_with("not_")) {
         ++census.letters;

@@ -14,7 +14,7 @@ GRAMLEARN = Path(os.environ["GRAMLEARN_BUILD"]) / "gramlearn"
 CHECKOUT = Path(__file__).parents[2]
 JSON_GRAMMAR = CHECKOUT / "tests/data/json.ebnf"
 EXAMPLES = CHECKOUT / "examples/json"
-PYTHON_JSON = [sys.executable, "-IS", "-c", "import json; json.loads(open(0, 'rb').read().decode())"]
+PYTHON_JSON = [sys.executable, "-IS", "-c", "import json; json.load(open(0, encoding='utf-8'))"]
 
 
 def run(*arguments, stdin="", **options):

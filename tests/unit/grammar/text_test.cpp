@@ -47,7 +47,7 @@ TEST(CharSet, AgreesWithABitset) {
     return chars;
   };
   for (int round = 0; round < 1000; ++round) {
-    const std::bitset<size> left(random() | random());
+    const std::bitset<size> left(random());
     const std::bitset<size> right(random());
     ASSERT_EQ(from_bits(left) | from_bits(right), from_bits(left | right));
     ASSERT_EQ(from_bits(left) & from_bits(right), from_bits(left & right));
