@@ -27,17 +27,17 @@ ParseResult parse_text(Parser& parser, const py::object& text, Symbol start, boo
   return parser.parse(text.cast<std::string_view>(), options);
 }
 
-// The nearest descendants of `node` that stand for rules: (node, rule, begin, end) for each.
-py::list rule_children(const ParseResult& result, std::size_t node, Symbol rule_count) {
+// The descendants of `node` that stand for rules, the nearest or all: (node, rule, begin, end).
+py::list rules_below(const ParseResult& result, std::size_t node, Symbol rule_count, bool all) {
   const Derivation& nodes = result.derivation;
-  py::list children;
+  py::list found;
   for (std::size_t at = node + 1; at < node + nodes.at(node).size;) {
     const DerivationNode& child = nodes[at];
     const bool is_rule = child.symbol < rule_count;
-    if (is_rule) children.append(py::make_tuple(at, child.symbol, child.begin, child.end));
-    at += is_rule ? child.size : 1;
+    if (is_rule) found.append(py::make_tuple(at, child.symbol, child.begin, child.end));
+    at += is_rule && !all ? child.size : 1;
   }
-  return children;
+  return found;
 }
 
 py::list generate_inputs(const Grammar& grammar, std::size_t count, std::uint64_t seed,
@@ -101,7 +101,7 @@ void bind_grammars(py::module_& module) {
   py::class_<ParseResult>(module, "ParseResult")
       .def_readonly("accepted", &ParseResult::accepted)
       .def_readonly("error_offset", &ParseResult::error_offset)
-      .def("children", rule_children)
+      .def("below", rules_below)
       .def("describe", [](ParseResult result, std::string_view bytes, std::size_t byte_offset) {
         result.error_offset = byte_offset;
         return describe_rejection(result, bytes, "input");

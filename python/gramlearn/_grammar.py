@@ -166,16 +166,18 @@ class Node(Generic[AnyStr]):
     @property
     def children(self) -> list[Node[AnyStr]]:
         """The rules used directly, in order. Terminals have no node."""
-        tree = self._tree
-        return [Node(tree, *child) for child in tree.result.children(self._index, len(tree.rules))]
+        return list(self._below(at_any_depth=False))
 
     def walk(self) -> Iterator[Node[AnyStr]]:
-        """This node and all below it, parents first, at any depth."""
-        pending: list[Node[AnyStr]] = [self]
-        while pending:
-            node = pending.pop()
-            yield node
-            pending.extend(reversed(node.children))
+        """This node and all below it, parents first."""
+        yield self
+        yield from self._below(at_any_depth=True)
+
+    def _below(self, at_any_depth: bool) -> Iterator[Node[AnyStr]]:
+        tree = self._tree
+        found = tree.result.below(self._index, len(tree.rules), at_any_depth)
+        for index, rule, begin, end in found:
+            yield Node(tree, index, rule, begin, end)
 
     def __repr__(self) -> str:
         return f"<Node {self.rule} {self.begin}:{self.end}>"
