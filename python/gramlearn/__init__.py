@@ -2,7 +2,7 @@
 
     >>> import json, gramlearn
     >>> oracle = gramlearn.rejects_by_raising(json.loads, ValueError)
-    >>> grammar = gramlearn.learn(['{"a": [1, true]}', '"text"'], oracle).grammar
+    >>> grammar = gramlearn.learn(['{"a": "x", "b": [1, true]}', "[[], {}]"], oracle).grammar
     >>> grammar.accepts('[{"b": 25}]')
     True
 """

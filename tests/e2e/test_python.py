@@ -70,7 +70,7 @@ def test_plain_and_batch_functions_learn_the_same_grammar():
 
 def test_a_parser_that_raises_is_an_oracle():
     oracle = gramlearn.rejects_by_raising(json.loads, ValueError)
-    learned = gramlearn.learn(['{"a": [1, true]}', '"text"', "{oops"], oracle)
+    learned = gramlearn.learn(['{"a": "x", "b": [1, true]}', "[[], {}]", "{oops"], oracle)
     assert learned.stats.rejected_seeds == [2]
     score = gramlearn.score(learned.grammar, ['[{"b": 25}]', '[[], "c"]'], oracle, samples=200)
     assert score.recall == 1 and score.precision > 0.9
