@@ -65,11 +65,23 @@ mustache::list charts(const LearnStats& stats) {
   return list;
 }
 
+// The dearest first, with the cheap ones summed, so that the table is as tall as the charts.
+std::vector<PhaseCost> dearest_phases(std::vector<PhaseCost> costs) {
+  constexpr std::size_t most_rows = 7;
+  std::ranges::stable_sort(costs, std::greater{}, &PhaseCost::queries);
+  if (costs.size() <= most_rows) return costs;
+  PhaseCost rest{.phase = count_of(costs.size() - most_rows + 1, "other")};
+  for (; costs.size() >= most_rows; costs.pop_back()) rest.queries += costs.back().queries;
+  costs.push_back(rest);
+  return costs;
+}
+
 mustache::list phases(const LearnStats& stats) {
+  const std::vector<PhaseCost> costs = dearest_phases(stats.phases);
   std::uint64_t most = 1;
-  for (const PhaseCost& cost : stats.phases) most = std::max(most, cost.queries);
+  for (const PhaseCost& cost : costs) most = std::max(most, cost.queries);
   mustache::list list;
-  for (const PhaseCost& cost : stats.phases) {
+  for (const PhaseCost& cost : costs) {
     const double percent = 100 * static_cast<double>(cost.queries) / static_cast<double>(most);
     list.emplace_back(mustache::object{{"phase", visible(cost.phase)},
                                        {"percent", fmt::format("{:.0f}", percent)},

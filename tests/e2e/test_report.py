@@ -131,6 +131,11 @@ def test_statistics_show_quality_curve_and_constraints(show):
     assert texts(page, "#phases td:last-child") == ["12,000", "345"]
     assert texts(page, ".constraint samp") == ["<a></a>", r"<\xFF\n"]
 
+    phases = [{"phase": f"p{cost}", "queries": cost} for cost in range(1, 10)]
+    page = show(LISTS, stats={"queries": 45, "phases": phases})
+    assert texts(page, "#phases th") == ["p9", "p8", "p7", "p6", "p5", "p4", "3 others"]
+    assert texts(page, "#phases td:last-child")[-1] == "6"
+
 
 def test_text_stays_text(show):
     grammar = f"start ::= {json.dumps(MARKUP)}"
