@@ -7,14 +7,16 @@ job count changes the grammar.
 
 import argparse
 import json
+import resource
 import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-PYTHON = [sys.executable, "-I"]
+PYTHON = ["/usr/bin/python3", "-I"]
 PYTHON_ORACLE = [*PYTHON, "-c", "import json, sys; json.loads(sys.stdin.buffer.read().decode())"]
 PYTHON_WORKER = [*PYTHON, str(CHECKOUT / "examples/workers/json_worker.py")]
 
@@ -22,28 +24,42 @@ PYTHON_WORKER = [*PYTHON, str(CHECKOUT / "examples/workers/json_worker.py")]
 Variant = tuple[str, list[str], list[str]]
 
 
-def learn(gramlearn: Path, options: list[str], oracle: list[str]) -> tuple[float, int, bytes]:
-    """The wall seconds, the queries and the grammar of one run."""
+@dataclass
+class Run:
+    seconds: float
+    cpu_seconds: float  # of gramlearn and its oracles
+    queries: int
+    grammar: bytes
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def learn(gramlearn: Path, options: list[str], oracle: list[str]) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         grammar, stats = Path(folder, "json.ebnf"), Path(folder, "stats.json")
         command = [str(gramlearn), "learn", "--seeds", str(CHECKOUT / "examples/json")]
         command += ["-o", str(grammar), "--stats", str(stats), *options, "--", *oracle]
-        started = time.perf_counter()
+        started, cpu = time.perf_counter(), cpu_of_children()
         run = subprocess.run(command, stderr=subprocess.PIPE, text=True)
         seconds = time.perf_counter() - started
         if run.returncode != 0:
             sys.exit(run.stderr)
-        return seconds, json.loads(stats.read_text())["queries"], grammar.read_bytes()
+        queries = json.loads(stats.read_text())["queries"]
+        return Run(seconds, cpu_of_children() - cpu, queries, grammar.read_bytes())
 
 
 def compare(gramlearn: Path, title: str, variants: list[Variant], shared: list[str]) -> None:
-    first: tuple[float, int, bytes] | None = None
+    first: Run | None = None
     for label, options, oracle in variants:
-        seconds, queries, grammar = learn(gramlearn, options + shared, oracle)
-        first = first or (seconds, queries, grammar)
-        print(f"{title:<16}{label:<9}{queries:>8}{seconds:>9.2f}{queries / seconds:>11.0f}"
-              f"{first[0] / seconds:>9.2f}x", flush=True)
-        if (queries, grammar) != first[1:]:
+        run = learn(gramlearn, options + shared, oracle)
+        first = first or run
+        print(f"{title:<16}{label:<9}{run.queries:>8}{run.seconds:>9.2f}"
+              f"{first.seconds / run.seconds:>9.2f}x{run.queries / run.cpu_seconds:>15.0f}",
+              flush=True)
+        if (run.queries, run.grammar) != (first.queries, first.grammar):
             sys.exit(f"{title}: {label} changed the queries or the grammar")
 
 
@@ -72,7 +88,7 @@ def main() -> None:
         "busy for 5 ms": by_jobs([*native, "burn", "5"], 1, 2),
         "asleep 50 ms": by_jobs([*native, "sleep", "50"], 1, 32),
     }
-    print(f"{'oracle':<16}{'run':<9}{'queries':>8}{'seconds':>9}{'queries/s':>11}{'speed-up':>10}")
+    print(f"{'oracle':<16}{'run':<9}{'queries':>8}{'seconds':>9}{'speed-up':>10}  queries/CPU s")
     shared = ["--max-queries", args.max_queries] if args.max_queries else []
     chosen = {"drivers": drivers, "jobs": jobs}.get(args.only, drivers | jobs)
     for title, variants in chosen.items():
