@@ -2,10 +2,11 @@
 
     PYTHONPATH=build/python:. /usr/bin/python3 bench/report_and_python.py GRAMMAR [COPIES]
 
-The smaller grammar is COPIES renamed copies of GRAMMAR (default 1). Library rows are CPU time and
-browser rows wall time, each the least of three runs.
+The smaller grammar is COPIES renamed copies of GRAMMAR (default 1). Times are CPU time, for the
+browser that of all its processes, and the least of three runs.
 """
 
+import contextlib
 import re
 import sys
 import tempfile
@@ -13,6 +14,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 import gramlearn
 from tests.support.browser import headless_chromium
@@ -46,6 +49,19 @@ def least_ms(work: Callable[[], object], clock: Callable[[], float] = time.proce
     return min(once() for _ in range(3))
 
 
+def browser_clock(browser: Any) -> Callable[[], float]:
+    driver = psutil.Process(browser.service.process.pid)
+    seconds: dict[int, float] = {}  # keeps the time of processes that have ended
+
+    def read() -> float:
+        for process in driver.children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                seconds[process.pid] = sum(process.cpu_times()[:2])
+        return sum(seconds.values())
+
+    return read
+
+
 def measure(ebnf: str, browser: Any, page: Path) -> dict[str, float]:
     grammar = gramlearn.Grammar(ebnf)
     other = gramlearn.Grammar(f"wrapper ::= start\n{ebnf}")
@@ -60,10 +76,10 @@ def measure(ebnf: str, browser: Any, page: Path) -> dict[str, float]:
         "rules": len(grammar.rules),
         "page, kB": page.stat().st_size / 1000,
         "report, ms": least_ms(grammar.report),
-        "browser: open, ms": least_ms(load, time.perf_counter),
+        "browser: open, ms": least_ms(load, browser_clock(browser)),
         "browser: search and clear, ms": least_ms(
             lambda: browser.execute_async_script(SEARCH_AND_CLEAR + AFTER_NEXT_FRAME),
-            time.perf_counter,
+            browser_clock(browser),
         ),
         "Grammar(text), ms": least_ms(lambda: gramlearn.Grammar(ebnf)),
         "str(grammar), ms": least_ms(lambda: str(grammar)),

@@ -22,6 +22,9 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
+// The browser skips whole groups that are off the screen, which keeps a long page quick.
+constexpr std::size_t rules_per_group = 32;
+
 // For each rule, the rules that refer to it.
 std::vector<std::vector<RuleId>> users_of_rules(const Grammar& grammar) {
   std::vector<std::vector<RuleId>> users(grammar.rules.size());
@@ -97,11 +100,16 @@ Grammar with_visible_names(Grammar grammar) {
 std::string page(const Grammar& grammar, const ReportOptions& options) {
   RuleCards cards(grammar);
   mustache::mustache card_template{rule_html};
-  std::string rendered_cards;
-  mustache::list links;
-  for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
-    rendered_cards += card_template.render(cards.card(rule));
-    links.emplace_back(cards.link(rule));
+  mustache::list groups;
+  for (RuleId rule = 0; rule < grammar.rules.size();) {
+    std::string rendered;
+    mustache::list links;
+    for (; rule < grammar.rules.size() && links.size() < rules_per_group; ++rule) {
+      rendered += card_template.render(cards.card(rule));
+      links.emplace_back(cards.link(rule));
+    }
+    groups.emplace_back(mustache::object{
+        {"size", std::to_string(links.size())}, {"links", links}, {"cards", rendered}});
   }
 
   mustache::data page;
@@ -109,8 +117,7 @@ std::string page(const Grammar& grammar, const ReportOptions& options) {
   page.set("style", style_css);
   page.set("script", search_js);
   page.set("rule_count", count_of(grammar.rules.size(), "rule"));
-  page.set("links", links);
-  page.set("cards", rendered_cards);
+  page.set("groups", groups);
   if (options.stats) page.set("run", run_section(*options.stats));
   return mustache::mustache{page_html}.render(page);
 }

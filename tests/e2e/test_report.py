@@ -155,7 +155,6 @@ def test_boxes_hold_their_text_and_do_not_overlap(show):
     diagrams = page.execute_script("""
         const edges = (e) => ((b) => [b.x, b.y, b.x + b.width, b.y + b.height])(e.getBBox());
         return [...document.querySelectorAll(".railroad")].map((svg) => {
-          svg.closest(".rule").style.contentVisibility = "visible";
           return [[0, 0, svg.width.baseVal.value, svg.height.baseVal.value], edges(svg),
                   [...svg.querySelectorAll("rect")].map((r) => [edges(r), edges(r.nextSibling)])];
         });""")
@@ -182,6 +181,7 @@ def test_five_hundred_rules_can_be_searched_and_followed(show):
     assert 0 <= top_of(page, "#r400") < 100
     page.find_element(By.ID, "search").send_keys("k77;")
     assert shown_rules(page) == ["r77"]
+    assert 0 <= top_of(page, "#r77") < 100
 
 
 def test_a_rule_whose_shortest_string_is_vast_has_no_example(show):

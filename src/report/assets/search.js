@@ -2,8 +2,9 @@
 const search = document.getElementById("search");
 const count = document.getElementById("count");
 const total = count.textContent;
-const links = [...document.querySelector("nav").children];
-const rules = [...document.getElementById("rules").children].map((card, index) => ({
+const groups = document.querySelectorAll("nav > div, #rules > div");
+const links = document.querySelectorAll("nav a");
+const rules = [...document.querySelectorAll(".rule")].map((card, index) => ({
   card,
   link: links[index],
   name: links[index].textContent.toLowerCase(),
@@ -19,6 +20,11 @@ function filter() {
     const match = rule.name.includes(text) || rule.definition.includes(text);
     rule.card.hidden = rule.link.hidden = !match;
     shown += match;
+  }
+  for (const group of groups) {
+    const size = [...group.children].filter((member) => !member.hidden).length;
+    group.style.setProperty("--size", size);
+    group.hidden = size === 0;
   }
   count.textContent = text ? `${shown.toLocaleString("en")} of ${total}` : total;
   document.getElementById("no-match").hidden = shown > 0;
