@@ -23,8 +23,9 @@ struct StoreOptions {
   std::size_t max_batch = std::numeric_limits<std::size_t>::max();
 };
 
-// Saves the answers of `inner` in a SQLite file before returning them. Throws InputError, and leaves
-// the file as it was, if it is damaged, in use, unwritable or resumed under another identity.
+// Saves the answers of `inner` in a SQLite file before returning them. Throws InputError, and
+// leaves the file as it was, if it is damaged, in use, unwritable or resumed under another
+// identity.
 class StoredOracle final : public Oracle {
  public:
   StoredOracle(Oracle& inner, const std::filesystem::path& file, StoreOptions options);
