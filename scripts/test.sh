@@ -27,6 +27,9 @@ stage_sanitize() {
     -DCMAKE_CXX_FLAGS="-Werror -O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
   cmake --build build-sanitize
   run_unit_tests build-sanitize
+  # A whole run, and the report, are reached only through the command.
+  build-sanitize/gramlearn learn --seeds examples/json -o build-sanitize/json.ebnf -- json_verify -q
+  GRAMLEARN_BUILD=build-sanitize "$PYTHON" -m pytest -q tests/e2e/test_report.py
 }
 
 stage_threads() { run_unit_tests build; }
