@@ -96,7 +96,8 @@ def test_the_debian_package_installs(run, tmp_path):
     root = tmp_path / "root"
     (root / "var/lib/dpkg").mkdir(parents=True)
     dpkg = ("dpkg", f"--root={root}", "--log=dpkg.log", "--force-depends,not-root,bad-path")
-    run(*dpkg, "--install", package)
+    # Unpacked only: the one step of configuring, ldconfig, needs a whole system around it.
+    run(*dpkg, "--unpack", package)
     assert list(root.glob("usr/lib/**/gramlearn-config.cmake"))
     assert list(root.glob("usr/lib/**/libgramlearn_afl.so"))
     check_command(run, root / "usr/bin/gramlearn", tmp_path)

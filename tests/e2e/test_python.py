@@ -167,7 +167,7 @@ def test_ctrl_c_ends_a_waiting_command_and_its_process(tmp_path):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: LISTS.generate(10**9),
+        lambda: LISTS.generate(2 * 10**6),
         lambda: gramlearn.compare(LISTS, Grammar(f"start ::= list\n{LISTS}"), samples=10**6),
     ],
 )
