@@ -9,6 +9,7 @@
 #include "gramlearn/readable.hpp"
 #include "gramlearn/score.hpp"
 #include "gramlearn/text.hpp"
+#include "learn/graft/graft.hpp"
 #include "learn/output/emit.hpp"
 #include "learn/schedule.hpp"
 #include "learn/seeds.hpp"
@@ -43,15 +44,18 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
     }
   };
   learning::Findings findings;
+  learned.grammar = options.from.value_or(Grammar{{{"start", choice({})}}});
   until_stopped([&] {
     learning::check_seeds(seeds, questioner);
-    learning::run_schedule(learning::usable_seeds(seeds, questioner), options, questioner,
-                           findings);
+    const std::vector<Text> usable = learning::usable_seeds(seeds, questioner);
+    if (options.from) {
+      learning::graft_seeds(learned.grammar, usable, options.seed, questioner);
+    } else {
+      learning::run_schedule(usable, options, questioner, findings);
+    }
     questioner.check_consistency();
   });
-  learned.grammar =
-      findings.model ? learning::emit_grammar(*findings.model) : Grammar{{{"start", choice({})}}};
-  learned.grammar = make_readable(learned.grammar);
+  if (findings.model) learned.grammar = make_readable(learning::emit_grammar(*findings.model));
   cover_seeds(learned.grammar, learning::usable_seeds(seeds, questioner));
   until_stopped([&] {
     questioner.enter_phase("closing sample");

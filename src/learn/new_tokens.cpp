@@ -39,6 +39,7 @@ void adopt(Token token, const Place& place, Study& study, const Lexicon& lexicon
   Network& network = study.network;
   study.classes.grow(lexicon.size());
   study.classes.join_class(token, study.classes.leader(place.token));
+  if (lexicon[token].is_open()) study.open_tokens += token;
   std::vector<EdgeId> edges = network.live_edges();
   std::erase_if(edges, [&](EdgeId id) {
     return !network.edge(id).reads(place.token) || !network.usable(id);
@@ -217,7 +218,8 @@ void try_unseen_brackets(Study& study, Lexicon& lexicon, Questioner& questioner)
     const std::vector<bool> answers = study.valid(sentences);
     for (std::size_t at = 0; at < sentences.size(); ++at) {
       Sentence crossed = sentences[at];
-      std::ranges::replace(crossed, open, close);
+      // If another opener may follow, these are quotes.
+      crossed.insert(crossed.find(open), 1, open);
       if (answers[at] && !questioner.accepts(lexicon.write(crossed)))
         add_example(study, {.phrase = sentences[at]});
     }

@@ -57,6 +57,7 @@ Draft draft_of(Course& course, const Spacing& spacing) {
     if (lexicon[token].any_case && !lexicon[token].is_open()) spelling[0] = other_case(spelling[0]);
     Text plain_gap;
     Text gap;
+    if (at == 0 && lexicon.layout.at_start) plain_gap = gap = U" ";
     if (at > 0 && lexicon.layout.free) {
       const Token left = draft.sentence[at - 1];
       const bool by_line_end =
@@ -183,7 +184,7 @@ void check_odd_spellings(Course& course) {
   for (std::size_t at = 0; at < places.size(); ++at) {
     if (!answers[at]) retract_token(study, places[at].first, places[at].second);
   }
-  settle(study, Replay::seeds_only);
+  settle(study);
 }
 
 // Names that are valid while they differ, and refused when they are the same.
@@ -251,7 +252,7 @@ void proofread(Course& course) {
         refute(study, study.network.start(), failed[at].sentence);
       }
     }
-    settle(study, Replay::seeds_only);
+    settle(study);
     if (!learned) return;
   }
 }

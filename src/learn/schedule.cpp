@@ -10,6 +10,8 @@
 #include "learn/proofread.hpp"
 #include "learn/structure/analogy.hpp"
 #include "learn/structure/calls.hpp"
+#include "learn/structure/companions.hpp"
+#include "learn/structure/excerpts.hpp"
 #include "learn/structure/factor.hpp"
 #include "learn/structure/merge.hpp"
 #include "learn/structure/promote.hpp"
@@ -21,9 +23,13 @@ namespace {
 
 constexpr std::size_t min_round = 60;  // queries between two restructurings
 constexpr std::size_t max_unfactored_states = 600;
-constexpr double min_guess_chance = 0.006;
-// Guessing ends when it has cost this many times what came before it.
-constexpr double max_guess_ratio = 3;
+// A guess is asked if its chance of success, times the square of the edges, reaches this.
+constexpr double min_expected_gain = 4;
+// Guessing, with the repairs that it causes, ends at these costs even if it still pays.
+constexpr std::size_t guessing_cost_per_edge = 200;
+constexpr std::size_t max_syntax_cost = 72000;
+constexpr std::size_t long_seed = 40;  // tokens
+constexpr int max_barren_rounds = 4;
 
 class Schedule {
  public:
@@ -42,7 +48,9 @@ class Schedule {
     study_.classes = classify_tokens(informative, lexicon_, questioner_);
     find_keywords(informative);
     find_soft_keywords();
-    if (!informative.empty()) find_nonsense(informative.front());
+    study_.permissive = is_permissive(informative);
+    if (!informative.empty()) compose_nonsense(informative.front());
+    if (!informative.empty() && informative.front().size() > long_seed) learn_excerpts(informative);
     learn_seeds();
     questioner_.enter_phase("new tokens");
     try_unseen_quotes(study_, lexicon_, questioner_);
@@ -63,6 +71,27 @@ class Schedule {
   }
 
  private:
+  // Whether most sentences survive the swap of two of their characters. Names that must agree need
+  // calls, however free the text around them is.
+  bool is_permissive(std::vector<Sentence> sentences) {
+    constexpr std::size_t trials = 24;
+    std::erase_if(sentences, [](const Sentence& sentence) { return sentence.size() < 4; });
+    if (lexicon_.layout.free || !course_.tokenizer.constraints.empty() || sentences.empty())
+      return false;
+    std::vector<Sentence> mutants;
+    for (std::size_t tries = 0; tries < 8 * trials && mutants.size() < trials; ++tries) {
+      Sentence mutant = study_.random.pick(sentences);
+      Token& left = mutant[study_.random.below(mutant.size())];
+      Token& right = mutant[study_.random.below(mutant.size())];
+      if (study_.classes.leader(left) == study_.classes.leader(right)) continue;
+      std::swap(left, right);
+      mutants.push_back(std::move(mutant));
+    }
+    const std::vector<bool> answers = study_.valid(mutants);
+    return 3 * static_cast<std::size_t>(std::count(answers.begin(), answers.end(), true)) >
+           answers.size();
+  }
+
   // Only an uncommon word can be scoped, or the seeds would have shown its scope nearly everywhere.
   void find_keywords(const std::vector<Sentence>& sentences) {
     constexpr std::size_t few = 4;
@@ -71,6 +100,7 @@ class Schedule {
       for (const Token token : std::set(sentence.begin(), sentence.end())) ++counts[token];
     }
     for (Token token = 0; token < lexicon_.size() && lexicon_.layout.free; ++token) {
+      if (lexicon_[token].is_open()) study_.open_tokens += token;
       if (lexicon_[token].kind == TokenKind::literal && study_.classes.bracket(token) == 0 &&
           few * counts[token] <= sentences.size()) {
         study_.keywords += token;
@@ -90,10 +120,13 @@ class Schedule {
     }
   }
 
-  // Some parsers stop at the end of what they understand. An unopened bracket shows that.
-  void find_nonsense(const Sentence& sentence) {
+  // Unopened brackets and doubled signs, which only a parser that has stopped reading accepts.
+  void compose_nonsense(const Sentence& sentence) {
     if (!lexicon_.layout.free || sentence.empty()) return;
     Sentence nonsense;
+    for (Token token = 0; token < lexicon_.size() && nonsense.empty(); ++token) {
+      if (study_.classes.bracket(token) < 0) nonsense += {token, token};
+    }
     for (Token token = 0; token < lexicon_.size() && nonsense.size() < 4; ++token) {
       const TokenType& type = lexicon_[token];
       if (type.kind == TokenKind::literal && is_punctuation(type.text()[0]) &&
@@ -101,8 +134,25 @@ class Schedule {
         nonsense += {token, token};
       }
     }
-    nonsense += sentence.back();
-    if (study_.valid(sentence + nonsense)) study_.nonsense = nonsense;
+    study_.nonsense = nonsense + sentence.back();
+  }
+
+  // When even the shortest seed is long, starting on it would unroll its nesting level by level.
+  void learn_excerpts(const std::vector<Sentence>& sentences) {
+    const int max_refusals = 60;
+    int refusals = 0;
+    for (const Sentence& excerpt : likely_excerpts(sentences, study_.classes)) {
+      questioner_.enter_phase("seeds");
+      if (study_.explains({Network::root, excerpt})) continue;
+      if (!study_.valid(excerpt)) {
+        if (++refusals == max_refusals) break;
+        continue;
+      }
+      add_example(study_, {.phrase = excerpt, .seed = true});
+      share_calls();
+    }
+    questioner_.enter_phase("repair");
+    settle(study_);
   }
 
   void learn_seeds() {
@@ -161,36 +211,55 @@ class Schedule {
     return {characters, words};
   }
 
+  // Guesses grow with the square of the grammar, and each one confirmed is worth more in a large
+  // one.
   void generalise() {
     Analogies analogies;
     Promotion promotion;
+    Companions companions;
     Widening widen = widening();
-    const double limit = static_cast<double>(questioner_.queries()) * (1 + max_guess_ratio);
-    for (bool paying = true; paying && static_cast<double>(questioner_.queries()) < limit;) {
+    const std::size_t allowance =
+        std::min(max_syntax_cost - std::min(study_.cost(), max_syntax_cost * 3 / 4),
+                 guessing_cost_per_edge * study_.network.live_edges().size());
+    study_.cost_limit = study_.cost() + allowance;
+    std::size_t unshared = 0;
+    for (int barren = 0; barren < max_barren_rounds && !study_.over_budget();) {
+      const std::size_t edges = study_.network.live_edges().size();
       questioner_.enter_phase("characters");
-      std::size_t widened = widen.run(study_);
-      if (widened > 0) settle(study_);
-      questioner_.enter_phase("larger targets");
-      widened += promotion.run(study_);
+      std::size_t gained = widen.run(study_);
+      if (gained > 0) settle(study_);
+      questioner_.enter_phase("wider edges");
+      gained += promotion.run(study_);
+      if (lexicon_.layout.free) gained += companions.run(study_);
       questioner_.enter_phase("analogies");
-      const Analogies::Result result =
-          analogies.run(study_, std::max(5 * min_round, study_.cost() / 10), min_guess_chance);
+      const Analogies::Result result = analogies.run(
+          study_, std::max(5 * min_round, allowance / 16) / (study_.permissive ? 4 : 1),
+          min_expected_gain / static_cast<double>(edges * edges + 1));
+      gained += result.confirmed;
+      barren = gained > 0 ? 0 : barren + 1;
       merge_states(study_);
-      paying = result.confirmed + widened > 0 &&
-               static_cast<double>(result.confirmed + widened) >=
-                   min_guess_chance / 4 * static_cast<double>(result.asked);
-      if (result.confirmed + widened > 0) restructure();
+      unshared += gained;
+      if (unshared > edges / 8) {
+        unshared = 0;
+        restructure();
+      } else if (gained > 0) {
+        test_and_keep();
+      }
     }
+    if (unshared > 0 && !study_.over_budget()) restructure();
   }
 
   void share_calls() {
     questioner_.enter_phase("calls");
+    avoid_rare_access(study_);
     merge_nonterminals(study_);
     replay(study_);
-    spread_calls(study_);
-    lift_into_callees(study_);
+    if (!study_.permissive) {
+      spread_calls(study_);
+      lift_into_callees(study_);
+    }
     merge_states(study_);
-    share_included_states(study_);
+    if (!study_.deterministic()) share_included_states(study_);
     prune(study_);
     replay(study_);
   }
@@ -199,9 +268,13 @@ class Schedule {
   void restructure() {
     share_calls();
     questioner_.enter_phase("factoring");
-    if (factoring_.run(study_) > 0) share_calls();
+    if (!study_.permissive && factoring_.run(study_) > 0) share_calls();
     if (1) dissolve_needless(study_);
     merge_all_states(study_);
+    test_and_keep();
+  }
+
+  void test_and_keep() {
     questioner_.enter_phase("repair");
     prune(study_);
     settle(study_);

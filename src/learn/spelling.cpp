@@ -43,7 +43,7 @@ Notations string_notations(const TokenType& type) {
                      {U"\\U00000041"},
                      {U"\\101", U"\\10"},
                      {U"q" + type.suffix + type.suffix + U"q"},
-                     {U"\\\\", U"\\n", U"\\nq", U"q\\n", U"\\\n", U"\\0"}};
+                     {U"\\\\", U"\\n", U"\\nq", U"q\\n", U"\\\n", U"\\\r\n", U"\\0"}};
   for (char32_t code = ' '; code < 0x7F; ++code) {
     if (!is_upper(code) && !is_digit(code)) contents.back().push_back({'\\', code});
   }
@@ -114,6 +114,11 @@ bool Spelling::holds_together(const Text& text) {
   for (std::size_t at = type_.prefix.size() + 1;
        at + type_.suffix.size() < text.size() && splits < max_splits; ++at) {
     if (!is_punctuation(text[at - 1]) && !is_punctuation(text[at])) continue;
+    // Where two values may stand side by side, "1 .5" is valid too.
+    const bool decimal_point =
+        (text[at] == '.' && is_digit(text[at - 1])) || (text[at - 1] == '.' && is_digit(text[at]));
+    if (type_.kind == TokenKind::number && decimal_point && std::ranges::count(text, '.') == 1)
+      continue;
     ++splits;
     if (questioner_.accepts(type_.slot.around(spliced(text, at, at, U" ")))) return false;
   }
@@ -149,6 +154,25 @@ void Spelling::add(const Text& spelling, bool known_valid) {
   // It is kept even if derived, so that no repair can lose it.
   add_example(study_, {.phrase = tokens, .seed = true});
   if (!derived) merge_states(study_);
+}
+
+// A sign that may stand once, such as a decimal point, easily ends up on a loop of digits.
+void Spelling::test_repeated_signs() {
+  const Network& network = study_.network;
+  std::vector<Sentence> samples;
+  for (const EdgeId id :
+       type_.kind == TokenKind::string ? std::vector<EdgeId>{} : network.live_edges()) {
+    const Edge& edge = network.edge(id);
+    const Sentence& access = network.state(edge.from).access;
+    for (const Token token : edge.from == edge.to ? edge.label.tokens : Sentence{}) {
+      if (!is_ascii(token) || is_letter(token) || is_digit(token)) continue;
+      samples.push_back(join(access, token, token, network.shortest(edge.to)));
+      samples.push_back(join(access, token, edge.label.tokens[0], token, edge.label.tokens[0],
+                             network.shortest(edge.to)));
+    }
+  }
+  study_.valid(samples);
+  for (const Sentence& sample : samples) refute(alphabet_.write(sample));
 }
 
 void Spelling::learn() {
@@ -192,6 +216,7 @@ void Spelling::learn() {
     if (promoted + analogies.run(study_, guesses, min_chance).confirmed == 0) break;
     consolidate();
   }
+  test_repeated_signs();
   polish(study_, 3 * study_.network.live_edges().size());
 }
 

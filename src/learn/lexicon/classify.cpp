@@ -10,6 +10,7 @@ constexpr std::size_t max_leaders_tried = 24;
 
 int bracket_of(const TokenType& type) {
   if (type.kind == TokenKind::string || type.bracket != 0) return type.bracket;
+  if (type.text().front() == '\\') return 0;
   const int last = bracket_kind(type.text().back());
   const int first = bracket_kind(type.text().front());
   if (last > 0) return first < 0 ? 0 : last;

@@ -119,12 +119,22 @@ std::vector<Text> Lexicon::spell(Span sentence) const {
 }
 
 Text Lexicon::write(const std::vector<Text>& spellings) const {
-  Text text;
+  // Some parsers treat the very first character specially, and the grammar will allow a blank
+  // there.
+  Text text = layout.at_start ? U" " : U"";
   for (const Text& spelling : spellings) {
-    if (layout.free && !text.empty() && text.back() != '\n' && spelling != U"\n") text += ' ';
+    if (layout.free && !text.empty() && !is_blank(text.back()) && spelling != U"\n") text += ' ';
     text += spelling;
   }
   return text;
+}
+
+Judge judge_of(const Lexicon& lexicon, Questioner& questioner) {
+  return [&](std::span<const Sentence> sentences) {
+    std::vector<Text> texts;
+    for (const Sentence& sentence : sentences) texts.push_back(lexicon.write(sentence));
+    return questioner.accepts(texts);
+  };
 }
 
 }  // namespace gramlearn::learning

@@ -6,7 +6,7 @@
 
 #include "gramlearn/char_set.hpp"
 #include "learn/lexicon/characters.hpp"
-#include "learn/structure/token_classes.hpp"
+#include "learn/structure/study.hpp"
 
 namespace gramlearn::learning {
 
@@ -90,5 +90,8 @@ class Lexicon {
   std::map<Text, Token> fixed_;
   std::size_t exact_characters_ = 0;
 };
+
+// Judges sentences by writing them out for the oracle. Both arguments must outlive the result.
+Judge judge_of(const Lexicon& lexicon, Questioner& questioner);
 
 }  // namespace gramlearn::learning

@@ -49,7 +49,12 @@ std::vector<Lexeme> letter_runs(const ScannedSeed& seed) {
          at = runs.back().end) {
       std::size_t end = at;
       while (end < lexeme.end && is_letter(seed.text[end])) ++end;
-      runs.push_back({TokenKind::literal, at, std::max(end, at + 1)});
+      // A bracket behind a backslash is no bracket, so the two make one token.
+      const bool escaped =
+          bracket_kind(seed.text[at]) != 0 && !runs.empty() && runs.back().in(seed.text) == U"\\";
+      const std::size_t begin = escaped ? at - 1 : at;
+      if (escaped) runs.pop_back();
+      runs.push_back({TokenKind::literal, begin, std::max(end, at + 1)});
     }
   }
   return runs;
@@ -111,7 +116,9 @@ void Tokenizer::find_rigid_words() {
   std::map<TextView, std::pair<std::size_t, std::pair<const ScannedSeed*, const Lexeme*>>> found;
   for (const ScannedSeed& seed : seeds_) {
     for (const Lexeme& lexeme : seed.lexemes) {
-      if (lexeme.kind != TokenKind::literal || lexeme.end - lexeme.begin < 2) continue;
+      if (lexeme.kind != TokenKind::literal || lexeme.end - lexeme.begin < 2 ||
+          !is_letter(seed.text[lexeme.begin]))
+        continue;
       ++found.try_emplace(lexeme.in(seed.text), 0, std::pair(&seed, &lexeme)).first->second.first;
     }
   }
@@ -156,7 +163,8 @@ void Tokenizer::find_case_folding() {
 
 Sentence Tokenizer::fixed_tokens(const ScannedSeed& seed, const Lexeme& lexeme) {
   const Text text(lexeme.kind == TokenKind::line_end ? U"\n" : lexeme.in(seed.text));
-  if (!lexicon.layout.free && lexeme.kind != TokenKind::word && !rigid_words_.contains(text)) {
+  if (!lexicon.layout.free && lexeme.kind != TokenKind::word && !rigid_words_.contains(text) &&
+      !(text.size() == 2 && text[0] == '\\')) {
     return lexicon.characters(text);
   }
   const bool folded = any_case_ && lexeme.kind == TokenKind::word;

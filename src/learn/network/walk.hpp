@@ -18,7 +18,14 @@ class Coverage {
   static Mark pair(EdgeId first, EdgeId second) { return Mark{first} << 32U | second; }
   static Mark token(EdgeId edge, Token token) { return pair(edge, none - 1 - token); }
 
-  [[nodiscard]] bool covers(Mark mark) const { return marks_.contains(mark); }
+  // Edges below this one count as exercised, alone and with each other.
+  void trust_below(EdgeId edge) { trusted_ = edge; }
+  [[nodiscard]] bool trusts(EdgeId edge) const { return edge < trusted_; }
+  [[nodiscard]] bool covers(Mark mark) const {
+    const auto second = static_cast<EdgeId>(mark);
+    const bool no_edge = second >= none - 1 - std::numeric_limits<Token>::max();
+    return (trusts(mark >> 32U) && (trusts(second) || no_edge)) || marks_.contains(mark);
+  }
   bool add(Mark mark) { return marks_.insert(mark).second; }
   void forget(const std::vector<Mark>& marks) {
     for (const Mark mark : marks) marks_.erase(mark);
@@ -29,6 +36,7 @@ class Coverage {
 
  private:
   absl::flat_hash_set<Mark> marks_;
+  EdgeId trusted_ = 0;
 };
 
 struct Walk {

@@ -162,9 +162,7 @@ class Emitter {
       options.push_back(call(callee, tokens, final_tokens));
     std::map<Sentence, Sentence> tight;  // the last tokens that each group of next tokens may touch
     for (const Token right : end.fusing) {
-      if (std::ranges::any_of(lefts, [&](Token left) {
-            return model_.contacts.seen.contains({left, right});
-          })) {
+      if (model_.contacts.seen_after_calls.contains({callee, right})) {
         tight[filtered(lefts, [&](Token left) { return !spacing_.fuses(left, right); })] += right;
       }
     }

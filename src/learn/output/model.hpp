@@ -18,7 +18,9 @@ struct SpellingModel {
 
 // What is known about writing two tokens with nothing between them.
 struct Contacts {
-  TokenPairs seen;               // in the seeds
+  TokenPairs seen;  // in the seeds
+  std::set<std::pair<NonterminalId, Token>>
+      seen_after_calls;          // the callee, and the token touching it
   TokenPairs tolerated;          // by the oracle, against the rule of the longest match
   TokenPairs refuted;            // by the oracle
   std::set<Token> never_spaced;  // no blank may follow these

@@ -22,12 +22,13 @@ constexpr std::size_t min_promising_reach = 2;
 constexpr std::size_t max_begun_callees = 2;
 constexpr std::size_t max_begun_ends = 6;
 constexpr std::size_t max_callees_tried = 10;
-constexpr int max_times_lost = 3;
+constexpr int max_times_lost = 12;
 
 // The length of the bracket interior that starts the text, if the state follows an opening bracket.
 std::size_t interior_length(const Study& study, StateId from, Span text) {
   const Sentence& access = study.network.state(from).access;
-  const int kind = access.empty() ? 0 : study.classes.bracket(access.back());
+  const int kind =
+      access.empty() || !study.encloses_interiors ? 0 : study.classes.bracket(access.back());
   const std::vector<std::size_t> ends = study.classes.balanced_ends(kind > 0 ? text : Span{});
   if (ends.empty() || ends.back() == text.size()) return 0;
   return study.classes.bracket(text[ends.back()]) == -kind ? ends.back() : 0;
@@ -79,6 +80,26 @@ bool extend_callee(Study& study, const Chart::Call& call, Span text) {
   return false;
 }
 
+// The callee reads as far as any path does, but its edge leads to a state that refuses the rest.
+// Another target is better than spelling the phrase out to get there.
+bool continue_after_callee(Study& study, const Chart::Call& call, Span text,
+                           std::size_t furthest_stop) {
+  const Network& network = study.network;
+  const Edge edge = network.edge(call.edge);
+  const std::vector<std::uint32_t> ends =
+      Chart(network, network.start(edge.label.callee), text).ends();
+  if (ends.empty() || ends.back() == 0 || call.stop.position + ends.back() < furthest_stop)
+    return false;
+  const Span rest = text.substr(ends.back());
+  const bool connected = std::ranges::any_of(network.state(edge.from).out, [&](EdgeId id) {
+    return network.edge(id).label.callee == edge.label.callee &&
+           study.accepts(network.edge(id).to, rest);
+  });
+  if (connected || !call_fits(study, edge.from, edge.label.callee, rest)) return false;
+  connect(study, edge.from, edge.label, rest);
+  return true;
+}
+
 struct Callee {
   NonterminalId id;
   std::size_t length;  // of the longest balanced prefix that it derives
@@ -92,9 +113,12 @@ std::vector<Callee> likely_callees(const Study& study, StateId from, Span text, 
   const Network& network = study.network;
   const State& state = network.state(from);
   std::vector<Callee> callees;
-  if (study.flat) return callees;
+  if (study.flat || (study.permissive && !interior)) return callees;
   for (const NonterminalId id : network.live_nonterminals()) {
     if (!network.can_read(network.start(id), text[0]) || network.way_in(id) == none) continue;
+    if (study.permissive &&
+        !network.nonterminal(id).contexts.front().left.ends_with(state.access.back()))
+      continue;
     if (!interior && network.edges_of(id).size() < min_callee_edges) continue;
     if (from == network.start(state.owner) &&
         std::ranges::count(network.reachable(id, true), state.owner)) {
@@ -195,6 +219,14 @@ Chart::Stop advance(Study& study, const Chart& chart, Span text) {
   std::vector<Chart::Stop> stops = chart.stops();
   std::vector<Chart::Call> calls = chart.calls();
   const Chart::Stop origin = stops.front();
+  if (study.permissive) {
+    // Whatever fits inside brackets would fit there spelled out too, level upon level.
+    const std::vector<bool> enclosed =
+        study.classes.enclosed_positions(study.network.state(origin.state).access, text);
+    std::erase_if(stops, [&](const Chart::Stop& stop) {
+      return stop.position > 0 && enclosed[stop.position];
+    });
+  }
   std::ranges::stable_sort(
       calls, {}, [](const Chart::Call& call) { return std::pair(call.reach, call.stop.position); });
   const auto holds = [&](const Chart::Stop& stop) {
@@ -204,7 +236,8 @@ Chart::Stop advance(Study& study, const Chart& chart, Span text) {
   // the callee's.
   const Chart::Stop last = stops.back();
   if (!calls.empty() && last.position == chart.reach() && calls.back().reach == last.position &&
-      last.position < text.size() && calls.back().stop.position < last.position && holds(last) &&
+      last.position < text.size() && calls.back().stop.position < last.position &&
+      !study.classes.opens(study.network.state(calls.back().stop.state).access) && holds(last) &&
       connect_to_known(study, last.state, text[last.position], text.substr(last.position + 1))) {
     return last;
   }
@@ -214,7 +247,10 @@ Chart::Stop advance(Study& study, const Chart& chart, Span text) {
       calls.pop_back();
       if (extended == max_calls_extended || !holds(call.stop)) continue;
       ++extended;
-      if (extend_callee(study, call, text.substr(call.stop.position))) return call.stop;
+      const Span rest = text.substr(call.stop.position);
+      if (extend_callee(study, call, rest) ||
+          continue_after_callee(study, call, rest, stops.back().position))
+        return call.stop;
     } else if (holds(stops.back())) {
       break;
     } else {

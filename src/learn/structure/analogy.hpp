@@ -34,7 +34,9 @@ class Analogies {
 
   std::vector<Rewrite> rewrites_;
   absl::flat_hash_map<std::pair<Sentence, Sentence>, RewriteId> ids_;
-  absl::flat_hash_map<std::pair<StateId, RewriteId>, bool> outcomes_;
+  // A rewrite at a state, and the token that follows it unless the shortest way out does.
+  using Trial = std::tuple<StateId, RewriteId, Token>;
+  absl::flat_hash_map<Trial, bool> outcomes_;
   YieldModel model_;
 };
 

@@ -90,7 +90,7 @@ StateId find_target(Study& study, NonterminalId owner, Span access, const Label&
     const bool derived = target.reads_all && rest.size() <= lookahead;
     if (study.means(owner, join(access, study.network.shortest(id))) &&
         (derived || study.accepts(id, rest)) && leads_to(study, access, id) &&
-        !((study.flat || 0) && allows_more(study, access, id))) {
+        !(study.deterministic() && allows_more(study, access, id))) {
       return id;
     }
   }
@@ -108,7 +108,8 @@ void inherit_from_siblings(Study& study, StateId from, const Label& label, State
         (!label.is_call() && !sibling.reads(label.tokens[0])))
       continue;
     // A large state is better shared than copied, since the copy would miss what it learns later.
-    if (!study.flat && (!fresh || network.state(sibling.to).out.size() > max_inherited_edges)) {
+    if (!study.deterministic() &&
+        (!fresh || network.state(sibling.to).out.size() > max_inherited_edges)) {
       if (fresh) network.notes(target).includes.push_back(sibling.to);
       continue;
     }

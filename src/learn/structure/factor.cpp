@@ -25,6 +25,9 @@ namespace {
 constexpr std::size_t min_copied_phrases = 4;
 constexpr int min_area = 6;
 constexpr std::size_t max_table_phrases = 24;
+// Later runs find mostly the accidents of guessing.
+constexpr int max_runs = 3;
+constexpr std::size_t max_run_cost = 12'000;
 constexpr std::size_t max_table_leaks = 5;
 constexpr std::size_t max_table_sites = 8;
 constexpr std::size_t max_candidate_sites = 20;
@@ -302,8 +305,11 @@ bool factor_block(Study& study, const Table::Block& block) {
 }  // namespace
 
 std::size_t Factoring::run(Study& study) {
+  if (++runs_ > max_runs) return 0;
+  const std::size_t limit = study.cost() + max_run_cost;
   std::size_t made = 0;
-  for (bool again = true; again; made += again ? 1 : 0) {
+  for (bool again = true; again && !study.over_budget() && study.cost() < limit;
+       made += again ? 1 : 0) {
     again = false;
     const std::vector<Site> sites = all_sites(study);
     const Census census(study, sites);

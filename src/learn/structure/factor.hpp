@@ -13,6 +13,7 @@ class Factoring {
   std::size_t run(Study& study);
 
  private:
+  int runs_ = 0;
   absl::flat_hash_set<std::size_t> tried_;  // hashes of sets of phrases
 };
 

@@ -139,7 +139,7 @@ void dissolve_needless(Study& study) {
       return site.owner == id || study.classes.opens(site.access);
     };
     const bool small = calls.size() == 1 || network.edges_of(id).size() <= 2;
-    if (id == Network::root || !network.nonterminal(id).alive || !small ||
+    if (id == Network::root || study.permissive || !network.nonterminal(id).alive || !small ||
         std::ranges::any_of(calls, stays))
       continue;
     // Samples carry over what the nonterminal knew beyond the examples that use it.
@@ -231,11 +231,15 @@ void merge_nonterminals(Study& study) {
   std::ranges::stable_sort(live, std::greater{}, [&](NonterminalId id) {
     return id == Network::root ? network.edge_count() : network.edges_of(id).size();
   });
+  const auto opener = [&](NonterminalId id) {
+    const Sentence& left = network.nonterminal(id).contexts.front().left;
+    return left.substr(left.size() - std::min<std::size_t>(left.size(), 1));
+  };
   for (std::size_t at = 1; at < live.size(); ++at) {
     const NonterminalId dropped = live[at];
     const auto end = live.begin() + static_cast<std::ptrdiff_t>(at);
     const auto kept = std::find_if(live.begin(), end, [&](NonterminalId id) {
-      return id != none &&
+      return id != none && (!study.permissive || opener(id) == opener(dropped)) &&
              (derives_sample_of(network, id, dropped) || derives_sample_of(network, dropped, id)) &&
              probes_fit(study, id, dropped, {}, {}) && probes_fit(study, dropped, id, {}, {});
     });
@@ -247,6 +251,31 @@ void merge_nonterminals(Study& study) {
       network.add_edge(edge.from, {.callee = *kept}, edge.to);
     }
     live[at] = none;
+  }
+}
+
+void avoid_rare_access(Study& study) {
+  Network& network = study.network;
+  const auto is_rare = [&](Span text) {
+    return text.find_first_of(network.rare_tokens()) != Span::npos;
+  };
+  for (bool changed = !network.rare_tokens().empty(); changed;) {
+    changed = false;
+    for (const EdgeId id : network.live_edges()) {
+      const Edge& edge = network.edge(id);
+      if (!network.usable(id)) continue;
+      Sentence access = network.state(edge.from).access + network.sample(edge.label);
+      const State& target = network.state(edge.to);
+      if (is_rare(access) || !is_rare(target.access) ||
+          !study.means(target.owner, access + network.shortest(edge.to)))
+        continue;
+      std::vector<Sentence> tests = target.tests;
+      std::erase_if(
+          tests, [&](const Sentence& test) { return !study.means(target.owner, access + test); });
+      network.notes(edge.to).tests = std::move(tests);
+      network.notes(edge.to).access = std::move(access);
+      changed = true;
+    }
   }
 }
 

@@ -21,6 +21,10 @@ void merge_nonterminals(Study& study);
 // Merge states afterwards.
 void dissolve_needless(Study& study);
 
+// Redefines states that a rare token leads to by another way, so that questions about them are
+// valid.
+void avoid_rare_access(Study& study);
+
 // Removes edges that other paths make needless. Asks nothing. Replay afterwards.
 void prune(Study& study);
 

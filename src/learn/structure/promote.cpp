@@ -6,6 +6,7 @@
 #include "learn/network/chart.hpp"
 #include "learn/structure/absorb.hpp"
 #include "learn/structure/connect.hpp"
+#include "learn/structure/news.hpp"
 
 namespace gramlearn::learning {
 namespace {
@@ -102,14 +103,20 @@ std::size_t Promotion::run(Study& study) {
       const Use use = use_of(edge, study.classes.leader(label[0]));
       const Sentence shortest = network.shortest(edge.to);
       std::vector<Sentence> asked;
-      for (const StateId target : targets[use.second]) {
+      // Alternatives in one place tend to be followed by the same things.
+      std::vector<StateId> candidates = targets[use.second];
+      for (const EdgeId sibling :
+           study.deterministic() ? std::vector<EdgeId>{} : network.state(edge.from).out) {
+        candidates.push_back(network.edge(sibling).to);
+      }
+      for (const StateId target : candidates) {
         if (target == edge.to || attempts_[{use, target}] >= max_attempts ||
             !derives(network, target, shortest))
           continue;
         for (const Sentence& suffix : ways[target]) {
           if (asked.size() == max_gains_per_edge || std::ranges::count(asked, suffix) > 0 ||
               derives(network, edge.from, label + suffix) ||
-              study.explains(study.question(edge.from, label + suffix))) {
+              is_known(study, study.question(edge.from, label + suffix))) {
             continue;
           }
           asked.push_back(suffix);
@@ -124,12 +131,12 @@ std::size_t Promotion::run(Study& study) {
   std::size_t added = 0;
   for (std::size_t at = 0; at < promises.size(); ++at) {
     ++attempts_[{promises[at].use, promises[at].target}];
-    if (!answers[at] || study.explains(questions[at])) continue;
+    if (!answers[at] || !is_news(study, questions[at])) continue;
     ++added;
     Edge edge = network.edge(promises[at].edge);
     const Span phrase = Span(questions[at].phrase)
                             .substr(0, questions[at].phrase.size() - promises[at].suffix.size());
-    if (!study.flat && leads_to(study, phrase, promises[at].target)) {
+    if (!study.deterministic() && leads_to(study, phrase, promises[at].target)) {
       if (!edge.label.is_call())
         edge.label.tokens =
             with_class_members(study, edge.from, phrase.back(), promises[at].suffix);

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t sample_batch = 32;
 constexpr int covering_choices = 14;
 constexpr int max_splits_per_sample = 16;
+constexpr std::size_t max_local_fault = 9;
+constexpr std::size_t max_permissive_fault = 2;
 constexpr int max_settling_rounds = 6;
 
 // The step of the derivation that uses an unsound edge.
@@ -95,8 +97,10 @@ std::size_t test_samples(Study& study, const std::vector<Sample>& samples) {
   for (std::size_t at = 0; at < samples.size(); ++at) {
     if (answers[at]) continue;
     ++failures;
-    study.coverage.forget(samples[at].walk.fresh);
     refute(study, samples[at].from, samples[at].walk.text);
+    // What a mended sample passed through is still untested; a tolerated one would only fail again.
+    if (!derives(study.network, samples[at].from, samples[at].walk.text))
+      study.coverage.forget(samples[at].walk.fresh);
   }
   return failures;
 }
@@ -123,13 +127,20 @@ void refute(Study& study, StateId from, Sentence text) {
     const Derivation steps = chart.derivation();
     const std::size_t wrong = find_wrong_step(study, steps, text);
     const StateId source = study.network.edge(steps[wrong].edge).from;
-    const Sentence simple = simplified(study, path_from(steps, wrong), text);
+    Sentence simple = simplified(study, path_from(steps, wrong), text);
     const Edge& blamed = study.network.edge(steps[wrong].edge);
-    if ((study.thrifty || much_split(study.network, blamed)) &&
-        derives(study.network, source, simple) && !study.accepts(source, simple) &&
-        retract_guess(study, source, simple)) {
-      ++splits;
-      continue;
+    const bool at_limit = split_to_the_limit(study.network, blamed);
+    const bool sparing = study.thrifty || study.over_budget() || at_limit;
+    // Where most text is valid, a fault that takes several characters to show is rare in samples,
+    // and mending it costs each of those characters a state.
+    if (study.permissive && simple.size() > max_permissive_fault) return;
+    if (sparing && derives(study.network, source, simple) && !study.accepts(source, simple)) {
+      if (retract_guess(study, source, simple)) {
+        ++splits;
+        continue;
+      }
+      // Distant parts of the seeds' own syntax clash: a constraint that splitting would only shred.
+      if (simple.size() > max_local_fault || (!study.flat && at_limit)) return;
     }
     const int before = splits;
     while (splits < max_splits_per_sample && split_once(study, source, simple)) ++splits;
@@ -197,14 +208,14 @@ void settle(Study& study, Replay which) {
 }
 
 SampleResult polish(Study& study, std::size_t count) {
-  constexpr int max_rounds = 10;
+  constexpr int max_rounds = 8;
   constexpr int rounds_with_guesses = 2;
   constexpr std::size_t tolerated = 400;  // one failure in so many
   SampleResult result;
   for (int round = 0; round < max_rounds; ++round) {
     study.thrifty = round >= rounds_with_guesses;
     result = test_at_random(study, count);
-    settle(study, study.thrifty ? Replay::seeds_only : Replay::all);
+    settle(study, round + 2 >= max_rounds ? Replay::seeds_only : Replay::all);
     if (result.failed * tolerated <= result.drawn) break;
   }
   return result;

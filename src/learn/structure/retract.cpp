@@ -7,7 +7,9 @@
 namespace gramlearn::learning {
 namespace {
 
-constexpr std::size_t max_shrinking_cost = 24;
+constexpr std::size_t max_shrinking_cost = 32;
+constexpr std::size_t max_retracted_callee =
+    7;  // edges; a larger one is worth more than its faults
 
 // The text with something simpler at or after the step.
 std::vector<Sentence> simpler_texts(const Network& network, const Derivation& steps, std::size_t at,
@@ -75,21 +77,34 @@ bool retract_token(Study& study, Span sentence, std::size_t position) {
   return false;
 }
 
-bool retract_guess(Study& study, StateId from, Sentence text) {
+bool retract_guess(Study& study, StateId from, Sentence& text) {
   Network& network = study.network;
-  text = shrunk(study, from, std::move(text));
+  text = shrunk(study, from, text);
   const Derivation steps = Chart(network, from, text).derivation();
   // A step off the shortest way survived shrinking for a reason; a token is the least to lose.
   const auto rank = [&](const Step& step) {
     const Edge& edge = network.edge(step.edge);
     const bool usual = network.way_out(edge.from) == step.edge &&
                        (edge.label.is_call() || edge.label.tokens[0] == text[step.begin]);
-    return std::tuple(!backed_by_seed(study, use_of(edge, text[step.begin])), !usual,
+    const bool weighty =
+        edge.label.is_call() && network.edges_of(edge.label.callee).size() > max_retracted_callee;
+    return std::tuple(!weighty && !backed_by_seed(study, use_of(edge, text[step.begin])), !usual,
                       !edge.label.is_call(), step.begin);
   };
-  if (steps.empty()) return false;
-  const Step culprit = std::ranges::max(steps, {}, rank);
-  if (!std::get<0>(rank(culprit))) return false;
+  // A token is innocent if one that the seeds show there fails just the same.
+  const auto guilty = [&](const Step& step) {
+    if (!std::get<0>(rank(step)) || !std::get<1>(rank(step))) return false;
+    const Edge& edge = network.edge(step.edge);
+    const auto backed = std::ranges::find_if(
+        edge.label.tokens, [&](Token token) { return backed_by_seed(study, use_of(edge, token)); });
+    return backed == edge.label.tokens.end() ||
+           study.accepts(from, join(text.substr(0, step.begin), *backed, text.substr(step.split)));
+  };
+  Derivation suspects = steps;
+  std::ranges::stable_sort(suspects, std::greater{}, rank);
+  const auto found = std::ranges::find_if(suspects, guilty);
+  if (found == suspects.end()) return false;
+  const Step culprit = *found;
   const Edge edge = network.edge(culprit.edge);
   const Token token = text[culprit.begin];
   forget_guesses(study, use_of(edge, token));

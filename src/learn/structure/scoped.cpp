@@ -50,7 +50,7 @@ bool find_scoped_word(Study& study, const Edge& call, Span phrase, Span tail) {
     if (edge.label.is_call() || !has(study.keywords, token) || around == wrapped.end()) continue;
     const auto& [left, right] = around->second;
     const Sentence inner = join(source.access, token, network.shortest(edge.to));
-    suspects.try_emplace({source.access.size(), token}, join(left, inner, right),
+    suspects.try_emplace({inner.size(), token}, join(left, inner, right),
                          join(left, network.sample({.callee = source.owner}), right));
   }
   std::vector<Question> questions;
@@ -60,8 +60,9 @@ bool find_scoped_word(Study& study, const Edge& call, Span phrase, Span tail) {
   std::size_t at = 0;
   for (const auto& [key, texts] : suspects) {
     const Question& refused = questions[at];
-    if (answers[at++] || has(network.rare_tokens(), key.second) || has(texts.second, key.second) ||
-        !study.means(callee, texts.first) || !study.accepts(call.from, join(texts.second, tail))) {
+    if (answers[at++] || texts.first.find_first_of(network.rare_tokens()) != Sentence::npos ||
+        has(texts.second, key.second) || !study.means(callee, texts.first) ||
+        !study.accepts(call.from, join(texts.second, tail))) {
       continue;
     }
     network.set_rare(key.second);

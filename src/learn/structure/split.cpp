@@ -19,8 +19,6 @@ namespace {
 // Past these sizes a fault is not of the kind that more copies would mend.
 constexpr std::size_t max_state_family = 12;
 constexpr std::size_t max_nonterminal_family = 5;
-constexpr std::size_t thrifty_state_family = 5;
-constexpr std::size_t thrifty_nonterminal_family = 3;
 constexpr std::size_t max_substitutes = 4;
 constexpr std::size_t max_contexts = 3;
 // A small callee that does not quite fit was probably called by accident.
@@ -124,8 +122,7 @@ void retarget(Study& study, const Edge& edge, Label label, Span phrase, Span res
   }
   Sentence access = join(network.state(edge.from).access, phrase);
   StateId target = substitute_state(study, edge.to, access, kept, rest);
-  if (target == none && !study.thrifty && (study.flat || 1))
-    target = copy_state(network, edge.to, std::move(access), kept);
+  if (target == none) target = copy_state(network, edge.to, std::move(access), kept);
   if (target != none) network.add_edge(edge.from, std::move(label), target);
 }
 
@@ -219,8 +216,7 @@ void split_call(Study& study, EdgeId id, Span phrase, Span rest) {
   if (anywhere && find_scoped_word(study, edge, phrase, tail)) return;
   network.nonterminal_notes(callee).tests.emplace_back(phrase);
   const State& site = network.state(edge.from);
-  if (!study.classes.opens(site.access) &&
-      (study.thrifty || network.edges_of(callee).size() < min_copied_edges)) {
+  if (!study.classes.opens(site.access) && network.edges_of(callee).size() < min_copied_edges) {
     study.banned_calls.emplace(edge.from, callee);
     network.remove_edge(id);
   } else if (anywhere) {
@@ -235,10 +231,10 @@ void split_call(Study& study, EdgeId id, Span phrase, Span rest) {
 
 }  // namespace
 
-bool much_split(const Network& network, const Edge& edge) {
-  return family_size(network, edge.to) >= thrifty_state_family ||
+bool split_to_the_limit(const Network& network, const Edge& edge) {
+  return family_size(network, edge.to) >= max_state_family ||
          (edge.label.is_call() &&
-          relatives_of(network, edge.label.callee).size() >= thrifty_nonterminal_family);
+          relatives_of(network, edge.label.callee).size() >= max_nonterminal_family);
 }
 
 void split_edge(Study& study, EdgeId id, Span phrase, Span rest) {

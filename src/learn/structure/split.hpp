@@ -4,9 +4,8 @@
 
 namespace gramlearn::learning {
 
-// Whether the edge's target or callee has been copied so often that more copies are unlikely to
-// pay.
-bool much_split(const Network& network, const Edge& edge);
+// Whether no more copies are allowed, so that splitting could only remove the edge.
+bool split_to_the_limit(const Network& network, const Edge& edge);
 
 // Replaces an unsound edge by as much of it as is sound. Its label derives `phrase` and its target
 // accepts `rest`, yet its source refuses the two together.

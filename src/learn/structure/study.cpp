@@ -83,9 +83,13 @@ Sentence Study::with_names(Sentence phrase) const {
 }
 
 bool Study::explains(const Question& question) const {
-  return derives(network, network.start(question.nonterminal), question.phrase) ||
-         (question.nonterminal != Network::root &&
-          derives(network, network.start(), sentence(question)));
+  if (derives(network, network.start(question.nonterminal), question.phrase)) return true;
+  const std::vector<Context>& contexts = network.nonterminal(question.nonterminal).contexts;
+  return question.nonterminal != Network::root &&
+         std::ranges::all_of(contexts, [&](const Context& around) {
+           return derives(network, network.start(),
+                          join(around.left, question.phrase, around.right));
+         });
 }
 
 }  // namespace gramlearn::learning

@@ -73,7 +73,7 @@ class Study {
   [[nodiscard]] Question question(StateId state, Span suffix) const;
   bool accepts(StateId state, Span suffix);
   [[nodiscard]] Sentence sentence(const Question& question, std::size_t context = 0) const;
-  // Whether the hypothesis derives the phrase, or the sentence that would be asked about it.
+  // Whether the hypothesis derives the phrase, or every sentence that would be asked about it.
   [[nodiscard]] bool explains(const Question& question) const;
 
   void note_telling(Span suffix);
@@ -83,6 +83,12 @@ class Study {
   // How many distinct sentences have been judged.
   [[nodiscard]] std::size_t cost() const { return verdicts_.size(); }
 
+  // Whether a target must agree with its edge both ways, so that a token leads to one state only.
+  [[nodiscard]] bool deterministic() const { return flat || permissive; }
+  // Past this cost nothing more is guessed, and faults are mended as cheaply as they can be.
+  [[nodiscard]] bool over_budget() const { return cost() >= cost_limit; }
+
+  std::size_t cost_limit = std::numeric_limits<std::size_t>::max();
   Network network;
   TokenClasses classes;
   Random random;
@@ -102,17 +108,23 @@ class Study {
   std::vector<std::pair<NonterminalId, Span>> absorbing;
   // States below this one have been compared with their peers.
   StateId first_unmerged = 0;
-  // Tokens that no sentence holds, set only if the oracle is known to ignore the end of its input.
+  // Tokens that no sentence holds; empty where any text may be valid.
   Sentence nonsense;
   // Set near the end of a run: faults are then mended by taking guesses back wherever possible.
   bool thrifty = false;
   // Keywords that are names as well, and the token for names.
   Sentence soft_keywords;
   Token name = 0;
-  Sentence keywords;  // the tokens that may turn out to be scoped words
+  Sentence open_tokens;  // numbers, strings and names
+  Sentence keywords;     // the tokens that may turn out to be scoped words
   std::vector<ScopedWord> scoped_words;
+  // Whether the inside of a pair of brackets always becomes a nonterminal.
+  bool encloses_interiors = true;
   // For a token's spelling: one automaton, without calls.
   bool flat = false;
+  // Where most text is valid, a phrase that fits a place says little. Calls are then made only
+  // inside brackets.
+  bool permissive = false;
 
  private:
   Judge judge_;

@@ -36,6 +36,18 @@ Sentence TokenClasses::open_brackets(Span text) const {
   return open;
 }
 
+std::vector<bool> TokenClasses::enclosed_positions(Span before, Span text) const {
+  std::vector<bool> enclosed(text.size() + 1);
+  for (std::size_t begin = 0; begin < text.size(); ++begin) {
+    if (!opens(begin == 0 ? before : text.substr(0, begin))) continue;
+    const std::vector<std::size_t> ends = balanced_ends(text.substr(begin));
+    if (ends.empty() || begin + ends.back() == text.size()) continue;
+    std::fill_n(enclosed.begin() + static_cast<std::ptrdiff_t>(begin) + 1, ends.back() - 1, true);
+    begin += ends.back();
+  }
+  return enclosed;
+}
+
 std::vector<std::size_t> TokenClasses::balanced_ends(Span text) const {
   std::vector<std::size_t> ends;
   std::size_t depth = 0;
@@ -44,7 +56,9 @@ std::vector<std::size_t> TokenClasses::balanced_ends(Span text) const {
     if (kind < 0 && depth == 0) break;
     if (kind > 0) ++depth;
     if (kind < 0) --depth;
-    if (depth == 0) ends.push_back(at + 1);
+    const bool in_word =
+        at + 1 < text.size() && has(cohesive_, text[at]) && has(cohesive_, text[at + 1]);
+    if (depth == 0 && !in_word) ends.push_back(at + 1);
   }
   return ends;
 }

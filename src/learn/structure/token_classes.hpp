@@ -25,17 +25,22 @@ class TokenClasses {
   void set_bracket(Token token, int kind) { brackets_[token] = kind; }
   [[nodiscard]] int bracket(Token token) const { return brackets_[token]; }
   [[nodiscard]] bool opens(Span text) const { return !text.empty() && brackets_[text.back()] > 0; }
+  // No phrase ends between two such tokens: they are the letters of one word.
+  void set_cohesive(Token token) { cohesive_ += token; }
   // Declares that brackets always nest, so that states with other open brackets always differ.
   void set_nesting(bool nesting) { nesting_ = nesting; }
   [[nodiscard]] bool balanced(Span text) const;
   // The brackets that are open after the text; empty unless brackets always nest.
   [[nodiscard]] Sentence open_brackets(Span text) const;
+  // For each position of the text, whether it has some of a bracket's interior on both sides.
+  [[nodiscard]] std::vector<bool> enclosed_positions(Span before, Span text) const;
   // Each length at which a prefix of the text is balanced, up to the first unmatched closer.
   [[nodiscard]] std::vector<std::size_t> balanced_ends(Span text) const;
 
  private:
   Sentence leaders_;
   std::vector<int> brackets_;
+  Sentence cohesive_;
   bool nesting_ = false;
 };
 

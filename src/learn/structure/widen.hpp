@@ -17,8 +17,11 @@ class Widening {
   std::size_t run(Study& study);
 
  private:
+  std::size_t complete_classes(Study& study, const Edge& edge);
+
   Sentence candidates_;
   Sentence wide_tokens_;
+  absl::flat_hash_set<std::pair<StateId, Token>> completed_;
   absl::flat_hash_set<std::tuple<StateId, StateId, bool>> done_;
 };
 
