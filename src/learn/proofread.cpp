@@ -92,7 +92,7 @@ bool mend_gap(Course& course, const Draft& draft, std::size_t at) {
 
 bool mend_spelling(Course& course, Token token, const Text& spelling) {
   TokenType& type = course.tokenizer.lexicon[token];
-  if (!type.is_open()) return false;
+  if (!course.spellings.contains(token)) return false;
   const bool like_keyword = type.kind == TokenKind::word && spelling.size() > 1 &&
                             std::ranges::all_of(spelling, is_letter) &&
                             std::ranges::count(type.seen, spelling) == 0;
@@ -209,16 +209,11 @@ void look_for_unique_names(Course& course, const std::vector<Draft>& valid) {
   }
 }
 
-}  // namespace
-
-void proofread(Course& course) {
+void read_drafts(Course& course, std::size_t count, bool thorough) {
   Study& study = course.syntax;
   Questioner& questioner = course.questioner;
-  if (study.network.live_edges().empty()) return;
-  study.thrifty = true;
-  check_odd_spellings(course);
-  const std::size_t count = std::clamp(study.network.live_edges().size(), min_drafts, max_drafts);
-  for (int round = 0; round < max_proofreading_rounds; ++round) {
+  for (int round = 0; round < max_proofreading_rounds && !study.network.live_edges().empty();
+       ++round) {
     const Spacing spacing(course.model());
     std::vector<Draft> drafts;
     for (std::size_t at = 0; at < count; ++at) drafts.push_back(draft_of(course, spacing));
@@ -229,7 +224,8 @@ void proofread(Course& course) {
     std::vector<Draft> passed;
     for (std::size_t at = 0; at < count; ++at)
       (answers[at] ? passed : failed).push_back(std::move(drafts[at]));
-    if (round == 0) {
+    const bool first = thorough && round == 0;
+    if (first) {
       look_for_unique_names(course, passed);
       try_touching_signs(course, spacing, passed);
     }
@@ -244,7 +240,7 @@ void proofread(Course& course) {
             return questioner.accepts(failed[at].written(made));
           });
     });
-    bool learned = round == 0 && !course.contacts.tolerated.empty();
+    bool learned = first && !course.contacts.tolerated.empty();
     for (std::size_t at = 0; at < failed.size(); ++at) {
       if (harmless[at]) {
         learned = diagnose_draft(course, failed[at], *harmless[at]) || learned;
@@ -255,6 +251,19 @@ void proofread(Course& course) {
     settle(study);
     if (!learned) return;
   }
+}
+
+}  // namespace
+
+void proofread(Course& course) {
+  course.syntax.thrifty = true;
+  check_odd_spellings(course);
+  read_drafts(course, std::clamp(course.syntax.network.live_edges().size(), min_drafts, max_drafts),
+              true);
+}
+
+void proofread_briefly(Course& course) {
+  if (course.tokenizer.lexicon.layout.free) read_drafts(course, min_drafts / 2, false);
 }
 
 }  // namespace gramlearn::learning

@@ -8,4 +8,7 @@ namespace gramlearn::learning {
 // allows. Traces each failure to the syntax, a spelling, a missing space or a clash of names.
 void proofread(Course& course);
 
+// The same with a few sentences, for the grammar of a run that may yet be stopped.
+void proofread_briefly(Course& course);
+
 }  // namespace gramlearn::learning

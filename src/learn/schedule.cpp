@@ -27,6 +27,7 @@ constexpr std::size_t max_unfactored_states = 600;
 constexpr double min_expected_gain = 4;
 // Guessing, with the repairs that it causes, ends at these costs even if it still pays.
 constexpr std::size_t guessing_cost_per_edge = 200;
+constexpr std::size_t max_guessing_cost = 40'000;
 constexpr std::size_t max_syntax_cost = 72000;
 constexpr std::size_t long_seed = 40;  // tokens
 constexpr int max_barren_rounds = 4;
@@ -48,6 +49,7 @@ class Schedule {
     study_.classes = classify_tokens(informative, lexicon_, questioner_);
     find_keywords(informative);
     find_soft_keywords();
+    study_.has_running_text = !lexicon_.layout.free && !course_.tokenizer.constraints.empty();
     study_.permissive = is_permissive(informative);
     if (!informative.empty()) compose_nonsense(informative.front());
     if (!informative.empty() && informative.front().size() > long_seed) learn_excerpts(informative);
@@ -76,8 +78,7 @@ class Schedule {
   bool is_permissive(std::vector<Sentence> sentences) {
     constexpr std::size_t trials = 24;
     std::erase_if(sentences, [](const Sentence& sentence) { return sentence.size() < 4; });
-    if (lexicon_.layout.free || !course_.tokenizer.constraints.empty() || sentences.empty())
-      return false;
+    if (lexicon_.layout.free || study_.has_running_text || sentences.empty()) return false;
     std::vector<Sentence> mutants;
     for (std::size_t tries = 0; tries < 8 * trials && mutants.size() < trials; ++tries) {
       Sentence mutant = study_.random.pick(sentences);
@@ -180,6 +181,8 @@ class Schedule {
     share_calls();
     questioner_.enter_phase("repair");
     settle(study_);
+    questioner_.enter_phase("proofreading");
+    proofread_briefly(course_);
     restructure();
   }
 
@@ -219,8 +222,8 @@ class Schedule {
     Companions companions;
     Widening widen = widening();
     const std::size_t allowance =
-        std::min(max_syntax_cost - std::min(study_.cost(), max_syntax_cost * 3 / 4),
-                 guessing_cost_per_edge * study_.network.live_edges().size());
+        std::min({max_syntax_cost - std::min(study_.cost(), max_syntax_cost * 7 / 8),
+                  max_guessing_cost, guessing_cost_per_edge * study_.network.live_edges().size()});
     study_.cost_limit = study_.cost() + allowance;
     std::size_t unshared = 0;
     for (int barren = 0; barren < max_barren_rounds && !study_.over_budget();) {

@@ -156,8 +156,9 @@ void Spelling::add(const Text& spelling, bool known_valid) {
   if (!derived) merge_states(study_);
 }
 
-// A sign that may stand once, such as a decimal point, easily ends up on a loop of digits.
-void Spelling::test_repeated_signs() {
+// Two faults are too rare for sampling to find: a sign that may stand once, such as a decimal
+// point, on a loop of digits; and a zero that may not lead where the other digits do.
+void Spelling::test_usual_exceptions() {
   const Network& network = study_.network;
   std::vector<Sentence> samples;
   for (const EdgeId id :
@@ -170,6 +171,9 @@ void Spelling::test_repeated_signs() {
       samples.push_back(join(access, token, edge.label.tokens[0], token, edge.label.tokens[0],
                              network.shortest(edge.to)));
     }
+    if (edge.from == edge.to || !edge.reads('0')) continue;
+    for (const EdgeId next : network.state(edge.to).out)
+      samples.push_back(join(access, u'0', network.shortest_through(next)));
   }
   study_.valid(samples);
   for (const Sentence& sample : samples) refute(alphabet_.write(sample));
@@ -216,7 +220,7 @@ void Spelling::learn() {
     if (promoted + analogies.run(study_, guesses, min_chance).confirmed == 0) break;
     consolidate();
   }
-  test_repeated_signs();
+  test_usual_exceptions();
   polish(study_, 3 * study_.network.live_edges().size());
 }
 

@@ -23,7 +23,7 @@ class Spelling {
   [[nodiscard]] const Lexicon& alphabet() const { return alphabet_; }
 
  private:
-  void test_repeated_signs();
+  void test_usual_exceptions();
   void add(const Text& spelling, bool known_valid);
   std::vector<bool> judge(std::span<const Sentence> sentences);
   [[nodiscard]] bool well_formed(const Text& text) const;

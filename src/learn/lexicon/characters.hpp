@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "learn/asking/questioner.hpp"
 
@@ -49,7 +50,12 @@ inline Text spliced(TextView text, std::size_t begin, std::size_t end, TextView 
 struct Slot {
   Text before;
   Text after;
-  [[nodiscard]] Text around(TextView filling) const { return concat(before, filling, after); }
+  std::optional<Text> between;  // for two places that must hold the same
+
+  [[nodiscard]] Text around(TextView filling) const {
+    return between ? concat(before, filling, *between, filling, after)
+                   : concat(before, filling, after);
+  }
 };
 
 }  // namespace gramlearn::learning

@@ -152,6 +152,13 @@ std::vector<Comment> find_comments(const std::vector<Slot>& sites,
     if (!places.empty() &&
         fits_all(places, concat(U" ", comment.open, body, comment.close), questioner)) {
       comment.body = comment_body(comment, places.front(), questioner);
+      const Text doubtful = concat(U"!*/<", comment.open.back());
+      questioner.concurrently(doubtful.size(), [&](std::size_t index) {
+        if (!fits_all(places, concat(U" ", comment.open, doubtful[index], body, comment.close),
+                      questioner)) {
+          comment.never_first |= CharSet(doubtful[index]);
+        }
+      });
     }
   });
   std::erase_if(comments, [](const Comment& comment) { return comment.body.empty(); });

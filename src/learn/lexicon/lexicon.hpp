@@ -14,6 +14,7 @@ struct Comment {
   Text open;
   Text close;  // empty for a comment that runs to the end of the line
   CharSet body;
+  CharSet never_first;  // as "!" may turn a comment into documentation, which is syntax
 };
 
 // What may stand between tokens. Without free layout nothing does, and blanks are tokens.
@@ -58,7 +59,7 @@ class Lexicon {
   // Every ASCII character, and samples of the other blocks of Unicode and of raw bytes.
   static Lexicon of_characters();
 
-  [[nodiscard]] std::size_t size() const { return types_.size(); }
+  [[nodiscard]] Token size() const { return static_cast<Token>(types_.size()); }
   [[nodiscard]] const TokenType& operator[](Token token) const { return types_[token]; }
   TokenType& operator[](Token token) { return types_[token]; }
 

@@ -40,7 +40,7 @@ struct Occurrence {
   }
 };
 
-struct Spelling {
+struct SeenSpelling {
   Text text;
   std::vector<Occurrence> occurrences;
 };
@@ -91,15 +91,17 @@ Text without_word(Text text, const Text& word) {
 // Founds the open tokens of one shape, one after another, from the spellings still unclaimed.
 class Founder {
  public:
-  Founder(Shape shape, std::vector<Spelling> spellings, Questioner& questioner)
+  Founder(Shape shape, std::vector<SeenSpelling> spellings, Questioner& questioner)
       : shape_(std::move(shape)), unclaimed_(std::move(spellings)), questioner_(questioner) {
     std::ranges::stable_sort(unclaimed_, std::greater{},
-                             [](const Spelling& at) { return at.occurrences.size(); });
+                             [](const SeenSpelling& at) { return at.occurrences.size(); });
   }
 
   std::vector<TokenType> run() {
     while (!unclaimed_.empty() && tokens_.size() < max_tokens_per_shape) {
-      const std::vector<Slot> places = varied_places();
+      std::vector<Slot> places = varied_places();
+      if (tokens_.empty() && shape_.kind == TokenKind::word && fresh_spellings(places).empty())
+        places = paired_places();
       TokenType type{.kind = shape_.kind,
                      .spellings = fresh_spellings(places),
                      .prefix = shape_.prefix,
@@ -131,6 +133,21 @@ class Founder {
     return places;
   }
 
+  // Every name may be one of a pair that must agree.
+  [[nodiscard]] std::vector<Slot> paired_places() const {
+    std::vector<Slot> places;
+    for (const SeenSpelling& spelling : unclaimed_) {
+      const std::vector<Occurrence>& found = spelling.occurrences;
+      if (found.size() != 2 || found[0].seed != found[1].seed ||
+          places.size() == max_founding_places)
+        continue;
+      const std::size_t gap = found[1].lexeme().begin - found[0].lexeme().end;
+      places.push_back(
+          {found[0].slot().before, found[1].slot().after, found[0].slot().after.substr(0, gap)});
+    }
+    return places;
+  }
+
   std::vector<Text> fresh_spellings(const std::vector<Slot>& places) {
     if (shape_.kind == TokenKind::number && !tokens_.empty()) return shortest_unclaimed();
     for (const std::vector<Text>& family : fresh_families(shape_)) {
@@ -150,8 +167,9 @@ class Founder {
 
   [[nodiscard]] std::vector<Text> shortest_unclaimed() const {
     if (unclaimed_.size() < 2) return {};
-    return {
-        std::ranges::min(unclaimed_, {}, [](const Spelling& at) { return at.text.size(); }).text};
+    return {std::ranges::min(unclaimed_, {}, [](const SeenSpelling& at) {
+              return at.text.size();
+            }).text};
   }
 
   // The places that take the fresh spelling, those that refuse the most else first.
@@ -159,7 +177,7 @@ class Founder {
     const bool words = shape_.kind == TokenKind::word;
     std::vector<Text> probes;
     std::set<Text> patterns;
-    for (const Spelling& spelling : unclaimed_) {
+    for (const SeenSpelling& spelling : unclaimed_) {
       if (probes.size() < max_strictness_probes &&
           patterns.insert(pattern_of(shape_, spelling.text)).second) {
         probes.push_back(spelling.text);
@@ -202,7 +220,8 @@ class Founder {
   // The word may be refused only because the seed uses it elsewhere.
   bool fits(const Text& text, const Slot& slot) {
     if (questioner_.accepts(slot.around(text))) return true;
-    const Slot renamed{without_word(slot.before, text), without_word(slot.after, text)};
+    const Slot renamed{without_word(slot.before, text), without_word(slot.after, text),
+                       slot.between};
     return shape_.kind == TokenKind::word && questioner_.accepts(renamed.around(text));
   }
 
@@ -220,7 +239,7 @@ class Founder {
   void claim_members(TokenType& type, const std::vector<Slot>& slots) {
     std::vector<const Text*> tested;
     std::map<Text, bool> verdicts;
-    for (const Spelling& spelling : unclaimed_) {
+    for (const SeenSpelling& spelling : unclaimed_) {
       if (verdicts.try_emplace(pattern_of(shape_, spelling.text), true).second &&
           tested.size() < max_tested_spellings) {
         tested.push_back(&spelling.text);
@@ -229,7 +248,7 @@ class Founder {
     questioner_.concurrently(tested.size(), [&](std::size_t at) {
       verdicts[pattern_of(shape_, *tested[at])] = is_member(*tested[at], slots);
     });
-    std::erase_if(unclaimed_, [&](const Spelling& spelling) {
+    std::erase_if(unclaimed_, [&](const SeenSpelling& spelling) {
       const bool member = verdicts[pattern_of(shape_, spelling.text)];
       (member ? type.seen : type.reserved).push_back(spelling.text);
       return member;
@@ -238,7 +257,7 @@ class Founder {
   }
 
   Shape shape_;
-  std::vector<Spelling> unclaimed_;  // the most frequent first
+  std::vector<SeenSpelling> unclaimed_;  // the most frequent first
   Questioner& questioner_;
   std::vector<TokenType> tokens_;
 };
@@ -260,7 +279,7 @@ std::map<Text, Token> find_open_tokens(std::span<const ScannedSeed> seeds, Lexic
   }
   std::vector<Founder> founders;
   for (auto& [shape, found] : by_shape) {
-    std::vector<Spelling> spellings;
+    std::vector<SeenSpelling> spellings;
     for (auto& [text, occurrences] : found) spellings.push_back({text, std::move(occurrences)});
     founders.emplace_back(shape, std::move(spellings), questioner);
   }

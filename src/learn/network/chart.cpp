@@ -24,9 +24,11 @@ Chart::Chart(const Network& network, StateId from, Span text, EdgeId without)
 
 void Chart::add(Item item) {
   item.twin = latest_[item.state];
+  std::size_t origins = 0;
   for (auto twin = item.twin; twin != none && items_[twin].position == item.position;
        twin = items_[twin].twin) {
-    if (items_[twin].origin == item.origin) return;
+    if (items_[twin].origin == item.origin || (item.origin != none && ++origins == max_origins))
+      return;
   }
   latest_[item.state] = static_cast<std::uint32_t>(items_.size());
   items_.push_back(item);

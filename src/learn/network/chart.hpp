@@ -22,8 +22,13 @@ using Derivation = std::vector<Step>;
 
 // Earley's algorithm on a network that changes too often to be compiled. Unlike the general parser
 // it starts at any state, and tells how far each state and each call got in a sentence that fails.
+//
+// A hypothesis can be wildly ambiguous for a while. So one state keeps only so many origins at one
+// position, which bounds the time and at worst makes the learner add an edge that it did not need.
 class Chart {
  public:
+  static constexpr std::size_t max_origins = 12;
+
   struct Stop {
     StateId state;
     std::uint32_t position;

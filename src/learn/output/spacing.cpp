@@ -58,7 +58,9 @@ CharSet continuations(const Text& text, const std::vector<Text>& beginnings) {
 }  // namespace
 
 Spacing::Spacing(const Model& model)
-    : tokens_(model.lexicon.size()), fuses_(tokens_ * tokens_), before_comment_(tokens_) {
+    : tokens_(model.lexicon.size()),
+      fuses_(std::size_t{tokens_} * tokens_),
+      before_comment_(tokens_) {
   if (!model.lexicon.layout.free) return;
   std::vector<Outline> outlines;
   std::vector<Text> beginnings;
@@ -85,10 +87,11 @@ Spacing::Spacing(const Model& model)
     before_comment_[left] = !(outline.onward & comment_starts).empty();
     for (Token right = 0; right < tokens_; ++right) {
       const std::pair pair(left, right);
-      fuses_[left * tokens_ + right] = !model.contacts.seen.contains(pair) &&
-                                       (model.contacts.refuted.contains(pair) ||
-                                        (!model.contacts.tolerated.contains(pair) &&
-                                         !(outline.onward & outlines[right].first).empty()));
+      fuses_[std::size_t{left} * tokens_ + right] =
+          !model.contacts.seen.contains(pair) &&
+          (model.contacts.refuted.contains(pair) ||
+           (!model.contacts.tolerated.contains(pair) &&
+            !(outline.onward & outlines[right].first).empty()));
     }
   }
 }

@@ -12,12 +12,14 @@ class Spacing {
  public:
   explicit Spacing(const Model& model);
 
-  [[nodiscard]] bool fuses(Token left, Token right) const { return fuses_[left * tokens_ + right]; }
+  [[nodiscard]] bool fuses(Token left, Token right) const {
+    return fuses_[std::size_t{left} * tokens_ + right];
+  }
   // Whether a comment directly after the token would change it.
   [[nodiscard]] bool fuses_with_comment(Token left) const { return before_comment_[left]; }
 
  private:
-  std::size_t tokens_;
+  Token tokens_;
   std::vector<bool> fuses_;
   std::vector<bool> before_comment_;
 };

@@ -132,8 +132,12 @@ Expr TokenRules::line_comment() {
   return named("line_comment", [&comments] {
     std::vector<Expr> options;
     for (const Comment& comment : comments) {
-      if (comment.close.empty())
-        options.push_back(sequence({literal(comment.open), zero_or_more(one_of(comment.body))}));
+      if (!comment.close.empty()) continue;
+      const Expr rest = zero_or_more(one_of(comment.body));
+      const Expr first = one_of(comment.body - comment.never_first);
+      options.push_back(
+          sequence({literal(comment.open),
+                    comment.never_first.empty() ? rest : zero_or_one(sequence({first, rest}))}));
     }
     return choice(std::move(options));
   });
@@ -170,10 +174,15 @@ Expr TokenRules::comment() {
   }
   for (const Comment& block : layout.comments) {
     if (block.close.empty()) continue;
-    options.push_back(book_.once(comment_states_, std::pair(block.open, block.close.size()),
-                                 "block_comment", [this, &block] {
-                                   return sequence({literal(block.open), block_comment(block, 0)});
-                                 }));
+    options.push_back(book_.once(
+        comment_states_, std::pair(block.open, block.close.size()), "block_comment",
+        [this, &block] {
+          const Expr first = one_of(block.body - block.never_first - CharSet(block.close.front()));
+          const Expr guarded =
+              choice({literal(block.close), sequence({first, block_comment(block, 0)})});
+          return sequence(
+              {literal(block.open), block.never_first.empty() ? block_comment(block, 0) : guarded});
+        }));
   }
   return choice(std::move(options));
 }

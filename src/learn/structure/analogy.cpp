@@ -46,10 +46,10 @@ class Analogies::Round {
       Sentence& lefts = lefts_[network_.edge(id).to];
       if (!has(lefts, last)) lefts += last;
       const Edge& edge = network_.edge(id);
-      const bool restarts = network_.state(edge.from).final && edge.from != edge.to &&
-                            edge.to == network_.start(network_.state(edge.to).owner);
-      if (restarts && edge.label.tokens.size() == 1 && !study.deterministic() &&
-          !has(separators_, last))
+      const bool separates = network_.state(edge.from).final && !network_.state(edge.to).final;
+      const bool restarts = edge.to == network_.start(network_.state(edge.to).owner);
+      if (separates && (restarts || separators_.empty()) && edge.label.tokens.size() == 1 &&
+          !study.deterministic() && !has(separators_, last))
         separators_ += last;
       if (!study.flat && !study.permissive && study.classes.bracket(last) == 0 &&
           !has(blind_tokens_, last))
@@ -231,8 +231,8 @@ class Analogies::Round {
     }
   }
 
-  // Guesses that need no donor: leave something out, repeat it, make a list of it, or try any
-  // token.
+  // Guesses that need no donor: leave something out, repeat it, make a list of it, put a whole
+  // sentence for a pair of brackets, or try any token.
   void propose_local(StateId id) {
     const auto propose_rewrite = [&](Span from, Span to, StateId resume, Origin origin) {
       const RewriteId rewrite = memory_.intern(study_.classes.canonical(from), Sentence(to));
@@ -249,6 +249,9 @@ class Analogies::Round {
         if (!study_.classes.balanced(text)) continue;
         propose_rewrite(text, {}, after, Origin::dropped);
         propose_rewrite(text, text + text, after, Origin::repeated);
+        if (study_.classes.bracket(text[0]) > 0 && network_.way_in(Network::root) != none) {
+          propose_rewrite(text, network_.sample({.callee = Network::root}), after, Origin::listed);
+        }
       }
     }
     const NonterminalId owner = network_.state(id).owner;
@@ -398,7 +401,7 @@ class Analogies::Round {
   double min_chance_ = 0;
   std::vector<StateId> states_;
   Sentence blind_tokens_;
-  Sentence separators_;  // tokens that lead from the end of a phrase back to its start
+  Sentence separators_;  // tokens that lead from the end of a phrase to another
   absl::flat_hash_map<StateId, Sentence> lefts_;  // the tokens that can stand before a state
   absl::flat_hash_map<StateId, absl::flat_hash_set<RewriteId>> holds_;
   absl::flat_hash_map<StateId, absl::flat_hash_set<RewriteId>> fails_;

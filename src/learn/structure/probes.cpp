@@ -25,6 +25,17 @@ std::vector<Sentence> draw_probes(Study& study, NonterminalId id, std::size_t ed
   return phrases;
 }
 
+// Whether phrases can begin or end with a run of almost anything. Calls to such a nonterminal make
+// the grammar so ambiguous that parsing takes cubic time.
+bool is_running_text(const Network& network, NonterminalId id) {
+  constexpr std::size_t many = 5;
+  return std::ranges::any_of(network.edges_of(id), [&](EdgeId own) {
+    const Edge& edge = network.edge(own);
+    return edge.label.tokens.size() >= many &&
+           (edge.from == network.start(id) || network.state(edge.to).final);
+  });
+}
+
 }  // namespace
 
 std::vector<Sentence> probes_of(Study& study, NonterminalId nonterminal) {
@@ -65,6 +76,9 @@ bool call_fits(Study& study, StateId from, NonterminalId callee, Span rest) {
   if (study.refused_calls.contains(key) || study.banned_calls.contains({from, callee}))
     return false;
   const State& state = study.network.state(from);
+  if (study.has_running_text && !study.classes.opens(state.access) &&
+      is_running_text(study.network, callee))
+    return false;
   // Where a list could end, the list fits again only by accident.
   const bool accident = callee == state.owner && (state.final || study.accepts(from, {}));
   if (!accident && probes_fit(study, callee, state.owner, state.access, rest) &&

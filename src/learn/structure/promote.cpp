@@ -86,6 +86,23 @@ std::vector<Sentence> ways_of(Study& study, StateId id) {
   return ways;
 }
 
+// What was gained may be a detour, after which the old target's ways are still open.
+void rejoin(Study& study, const Question& gained, StateId old) {
+  constexpr std::size_t max_ways = 2;
+  const Network& network = study.network;
+  const Sentence tail = network.shortest(old);
+  std::vector<EdgeId> ways = network.state(old).out;
+  std::erase_if(ways, [&](EdgeId id) { return !network.usable(id) || id == network.way_out(old); });
+  ways.resize(gained.phrase.ends_with(tail) ? std::min(ways.size(), max_ways) : 0);
+  for (const EdgeId way : ways) {
+    const Question longer{gained.nonterminal,
+                          gained.phrase.substr(0, gained.phrase.size() - tail.size()) +
+                              network.shortest_through(way)};
+    if (study.explains(longer) || !study.means(longer.nonterminal, longer.phrase)) continue;
+    add_example(study, {.nonterminal = longer.nonterminal, .phrase = longer.phrase});
+  }
+}
+
 }  // namespace
 
 std::size_t Promotion::run(Study& study) {
@@ -143,6 +160,7 @@ std::size_t Promotion::run(Study& study) {
       network.add_edge(edge.from, edge.label, promises[at].target);
     }
     add_example(study, {.nonterminal = questions[at].nonterminal, .phrase = questions[at].phrase});
+    rejoin(study, questions[at], edge.to);
   }
   return added;
 }

@@ -120,7 +120,7 @@ bool split_once(Study& study, StateId from, Span text) {
 
 }  // namespace
 
-void refute(Study& study, StateId from, Sentence text) {
+void refute(Study& study, StateId from, Span text) {
   for (int splits = 0; splits < max_splits_per_sample && !text.empty();) {
     const Chart chart(study.network, from, text);
     if (!chart.accepted() || text.find_first_of(study.network.rare_tokens()) != Span::npos) return;
@@ -140,7 +140,7 @@ void refute(Study& study, StateId from, Sentence text) {
         continue;
       }
       // Distant parts of the seeds' own syntax clash: a constraint that splitting would only shred.
-      if (simple.size() > max_local_fault || (!study.flat && at_limit)) return;
+      if (study.tolerant && (simple.size() > max_local_fault || (!study.flat && at_limit))) return;
     }
     const int before = splits;
     while (splits < max_splits_per_sample && split_once(study, source, simple)) ++splits;
@@ -211,9 +211,12 @@ SampleResult polish(Study& study, std::size_t count) {
   constexpr int max_rounds = 8;
   constexpr int rounds_with_guesses = 2;
   constexpr std::size_t tolerated = 400;  // one failure in so many
+  const std::size_t tolerated_when_seeded =
+      50;  // likewise, where only the seeds' own syntax is at fault
   SampleResult result;
   for (int round = 0; round < max_rounds; ++round) {
     study.thrifty = round >= rounds_with_guesses;
+    study.tolerant = !study.thrifty || result.failed * tolerated_when_seeded <= result.drawn;
     result = test_at_random(study, count);
     settle(study, round + 2 >= max_rounds ? Replay::seeds_only : Replay::all);
     if (result.failed * tolerated <= result.drawn) break;

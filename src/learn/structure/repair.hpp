@@ -6,7 +6,7 @@
 namespace gramlearn::learning {
 
 // Learns from a negative example: a text that the state derives and the oracle refuses there.
-void refute(Study& study, StateId from, Sentence text);
+void refute(Study& study, StateId from, Span text);
 
 // Tests each token of each edge, and each edge after each other, that no sample has tested yet.
 // Mends what fails. Returns the number of failures.

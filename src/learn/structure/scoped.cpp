@@ -3,6 +3,7 @@
 #include <map>
 
 #include "learn/network/chart.hpp"
+#include "learn/structure/probes.hpp"
 
 namespace gramlearn::learning {
 namespace {
@@ -32,6 +33,20 @@ std::map<NonterminalId, Context> wrappers(const Study& study, NonterminalId oute
   return enclosed;
 }
 
+// The word is to blame only if the same place takes the other phrases of its nonterminal.
+bool all_else_fits(Study& study, const Edge& call, NonterminalId inner, const Context& wrapper,
+                   Token word, Span tail) {
+  constexpr std::size_t enough = 4;
+  std::vector<Question> questions;
+  for (const Sentence& probe : probes_of(study, inner)) {
+    if (!has(probe, word) && study.means(inner, probe)) {
+      questions.push_back(
+          study.question(call.from, join(wrapper.left, probe, wrapper.right, tail)));
+    }
+  }
+  return questions.size() >= enough && study.first_refused(questions) == none;
+}
+
 }  // namespace
 
 bool find_scoped_word(Study& study, const Edge& call, Span phrase, Span tail) {
@@ -40,8 +55,7 @@ bool find_scoped_word(Study& study, const Edge& call, Span phrase, Span tail) {
   const Chart chart(network, network.start(callee), phrase);
   if (!chart.accepted()) return false;
   const std::map<NonterminalId, Context> wrapped = wrappers(study, callee);
-  std::map<std::pair<std::size_t, Token>, std::pair<Sentence, Sentence>>
-      suspects;  // with a control
+  std::map<std::pair<std::size_t, Token>, std::pair<Sentence, NonterminalId>> suspects;
   for (const Step& step : chart.derivation()) {
     const Edge& edge = network.edge(step.edge);
     const State& source = network.state(edge.from);
@@ -50,8 +64,7 @@ bool find_scoped_word(Study& study, const Edge& call, Span phrase, Span tail) {
     if (edge.label.is_call() || !has(study.keywords, token) || around == wrapped.end()) continue;
     const auto& [left, right] = around->second;
     const Sentence inner = join(source.access, token, network.shortest(edge.to));
-    suspects.try_emplace({inner.size(), token}, join(left, inner, right),
-                         join(left, network.sample({.callee = source.owner}), right));
+    suspects.try_emplace({inner.size(), token}, join(left, inner, right), source.owner);
   }
   std::vector<Question> questions;
   for (const auto& entry : suspects)
@@ -61,8 +74,8 @@ bool find_scoped_word(Study& study, const Edge& call, Span phrase, Span tail) {
   for (const auto& [key, texts] : suspects) {
     const Question& refused = questions[at];
     if (answers[at++] || texts.first.find_first_of(network.rare_tokens()) != Sentence::npos ||
-        has(texts.second, key.second) || !study.means(callee, texts.first) ||
-        !study.accepts(call.from, join(texts.second, tail))) {
+        !study.means(callee, texts.first) ||
+        !all_else_fits(study, call, texts.second, wrapped.at(texts.second), key.second, tail)) {
       continue;
     }
     network.set_rare(key.second);

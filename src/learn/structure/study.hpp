@@ -112,6 +112,8 @@ class Study {
   Sentence nonsense;
   // Set near the end of a run: faults are then mended by taking guesses back wherever possible.
   bool thrifty = false;
+  // Whether a fault between distant parts of the seeds' own syntax may stay.
+  bool tolerant = true;
   // Keywords that are names as well, and the token for names.
   Sentence soft_keywords;
   Token name = 0;
@@ -125,6 +127,8 @@ class Study {
   // Where most text is valid, a phrase that fits a place says little. Calls are then made only
   // inside brackets.
   bool permissive = false;
+  // Set for markup, where running text fits nearly anywhere and is not worth calling.
+  bool has_running_text = false;
 
  private:
   Judge judge_;
