@@ -64,6 +64,7 @@ void check_seeds(std::span<const std::string> seeds, Questioner& questioner) {
                     "the file named by @@, or else standard input",
                     seeds.size()));
   }
+  questioner.expect_inputs_of(usable.back().size());
   if (std::ranges::all_of(probes_from(usable),
                           [&](const Text& probe) { return questioner.accepts(probe); })) {
     throw OracleError(

@@ -92,7 +92,11 @@ bool Spelling::well_formed(const Text& text) const {
   }
   if (type_.kind != TokenKind::string) {
     const bool numeric = type_.kind == TokenKind::word && !numeric_names_ && is_digit(text[0]);
-    return text.size() > margins && !numeric && std::ranges::none_of(text, is_blank);
+    // Without free layout nothing shows where a word ends, and running text takes any sign.
+    const auto foreign = [&](char32_t code) {
+      return is_blank(code) || (!free_layout_ && !is_word(code) && !among(code, word_connectors));
+    };
+    return text.size() > margins && !numeric && std::ranges::none_of(text, foreign);
   }
   const TextView inside = TextView(text).substr(type_.prefix.size(), text.size() - margins);
   for (std::size_t at = 0; at < inside.size(); ++at) {

@@ -32,7 +32,12 @@ std::vector<bool> Questioner::accepts(std::span<const Text> texts) {
 
 void Questioner::concurrently(std::size_t count, const std::function<void(std::size_t)>& inquiry,
                               std::size_t width) {
-  fibers_.run(count, width, inquiry);
+  fibers_.run(count, std::min(width, max_width_), inquiry);
+}
+
+void Questioner::expect_inputs_of(std::size_t characters) {
+  constexpr std::size_t characters_at_once = 400'000;
+  max_width_ = 1 + characters_at_once / (characters + 1);
 }
 
 void Questioner::ask(std::span<const std::string> inputs) {

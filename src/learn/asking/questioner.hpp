@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +32,9 @@ class Questioner {
   void concurrently(std::size_t count, const std::function<void(std::size_t)>& inquiry,
                     std::size_t width = 64);
 
+  // Each inquiry holds copies of a seed, so with large seeds fewer run at once.
+  void expect_inputs_of(std::size_t characters);
+
   void enter_phase(std::string name);
   // Records a point of the learning curve.
   void note_progress(std::size_t alternatives, std::optional<double> precision);
@@ -50,6 +54,7 @@ class Questioner {
   Fibers fibers_;
   std::vector<std::string> waiting_;
   std::vector<std::string> spot_checks_;
+  std::size_t max_width_ = std::numeric_limits<std::size_t>::max();
   std::uint64_t asked_ = 0;
   std::uint64_t booked_ = 0;
   Progress progress_;

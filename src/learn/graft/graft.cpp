@@ -50,7 +50,9 @@ void graft_seeds(Grammar& grammar, std::span<const Text> seeds, std::uint64_t ra
     grammar = stock.grammar(network, alphabet);
     questioner.note_progress(network.live_edges().size(), {});
   }
-  grammar = make_readable(grammar);
+  constexpr std::size_t samples = 64;
+  if (test_at_random(study, samples).failed > 0) polish(study, 4 * samples);
+  grammar = make_readable(stock.grammar(network, alphabet));
 }
 
 }  // namespace gramlearn::learning

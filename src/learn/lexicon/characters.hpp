@@ -19,6 +19,8 @@ inline bool is_word(char32_t code) {
 inline bool is_punctuation(char32_t code) { return code > ' ' && code < 0x7F && !is_word(code); }
 inline bool among(char32_t code, TextView codes) { return codes.find(code) != TextView::npos; }
 
+// What may stand inside a word where no layout shows that it does.
+inline constexpr TextView word_connectors = U"-.:";
 inline constexpr int angle_kind = 4;
 
 // Positive for an opening bracket, its negation for the closing one, and otherwise zero.

@@ -92,7 +92,7 @@ Lexeme Scanner::plain_piece(TextView seed, std::size_t at) const {
     const auto plain = [&](std::size_t other) {
       return other < seed.size() && is_word(seed[other]) && is_ascii(seed[other]);
     };
-    return plain(index) || (index > at && among(seed[index], U"-.:") && plain(index + 1));
+    return plain(index) || (index > at && among(seed[index], word_connectors) && plain(index + 1));
   };
   std::size_t end = at;
   while (end < seed.size() && in_word(end)) ++end;
@@ -164,6 +164,7 @@ std::vector<Lexeme> Scanner::pieces(const Text& seed) {
 std::vector<bool> Scanner::find_joints(const Text& seed, const std::vector<Lexeme>& pieces) {
   std::vector<bool> joints(pieces.size());
   std::vector<std::size_t> open;
+  std::vector<std::size_t> untested;
   std::map<Text, int> planned;
   for (std::size_t at = 1; at < pieces.size() && layout_.free; ++at) {
     if (!touches(pieces, at) || pieces[at - 1].kind == TokenKind::line_end ||
@@ -178,6 +179,8 @@ std::vector<bool> Scanner::find_joints(const Text& seed, const std::vector<Lexem
       joints[at] = true;
     } else if (tally.confirmed > 0 || tally.refuted + planned[shape]++ < 8 * settled) {
       open.push_back(at);
+    } else {
+      untested.push_back(at);
     }
   }
   const std::vector<bool> spaced =
@@ -195,6 +198,10 @@ std::vector<bool> Scanner::find_joints(const Text& seed, const std::vector<Lexem
     joints[open[at]] = !spaced[at];
     Tally& tally = joints_[joint_shape(seed, pieces, open[at])];
     ++(spaced[at] ? tally.refuted : tally.confirmed);
+  }
+  for (const std::size_t at : untested) {
+    const Tally tally = joints_[joint_shape(seed, pieces, at)];
+    joints[at] = tally.confirmed > tally.refuted;
   }
   return joints;
 }

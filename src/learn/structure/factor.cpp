@@ -305,7 +305,7 @@ bool factor_block(Study& study, const Table::Block& block) {
 }  // namespace
 
 std::size_t Factoring::run(Study& study) {
-  if (++runs_ > max_runs) return 0;
+  if (++runs_ > (study.has_running_text ? 1 : max_runs)) return 0;
   const std::size_t limit = study.cost() + max_run_cost;
   std::size_t made = 0;
   for (bool again = true; again && !study.over_budget() && study.cost() < limit;
