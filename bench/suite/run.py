@@ -46,7 +46,7 @@ def measure(gramlearn: Path, subject: Subject, grammar: Path, options: list[str]
 
 
 def plot(curves: dict[str, list[dict[str, Any]]], path: Path) -> None:
-    from matplotlib import pyplot  # type: ignore[import]
+    from matplotlib import pyplot
 
     figure, axes = pyplot.subplots(figsize=(7, 3.6))
     for name, rows in curves.items():
