@@ -137,9 +137,11 @@ std::vector<bool> Spelling::judge(std::span<const Sentence> sentences) {
     const bool reserved =
         std::ranges::count(type_.reserved, type_.any_case ? lowered(text) : text) > 0 &&
         std::ranges::all_of(text, is_letter) && text.size() > 1 && type_.text().size() > 1;
-    const bool valid =
-        well_formed(text) &&
-        (reserved || (questioner_.accepts(type_.slot.around(text)) && holds_together(text)));
+    // The slot's own seed may refuse a name only because it uses that name elsewhere.
+    const bool member = type_.kind == TokenKind::word && std::ranges::count(type_.seen, text) > 0;
+    const bool valid = well_formed(text) &&
+                       (reserved || member ||
+                        (questioner_.accepts(type_.slot.around(text)) && holds_together(text)));
     answers[at] = valid;
   });
   return answers;

@@ -143,7 +143,7 @@ TEST(Learn, KeepsUniqueKeysGeneralAndReportsThem) {
   };
   const Learned learned =
       learn_from({"a = 1;", "width = 20; height = 3;", "x=1; y=2; z=33;"}, unique);
-  expect_verdicts(learned.grammar, {"a=1;b=2;c=3;d=4;e=5;f=6;g=7;"}, {"a=1;b=;"});
+  expect_verdicts(learned.grammar, {"a=1;b=2;c=3;d=4;e=5;f=6;g=7;", "z=1;x=2;y=3;"}, {"a=1;b=;"});
   ASSERT_EQ(learned.stats.constraints.size(), 1);
   EXPECT_TRUE(unique(learned.stats.constraints[0].accepted));
   EXPECT_FALSE(unique(learned.stats.constraints[0].rejected));
