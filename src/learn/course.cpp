@@ -27,7 +27,8 @@ Model Course::model() {
   Model snapshot{syntax.network, tokenizer.lexicon, {}, contacts};
   snapshot.syntax.collect_garbage();
   for (const auto& [token, spelling] : spellings) {
-    snapshot.spellings.emplace(token, SpellingModel{spelling.network(), spelling.alphabet()});
+    if (spelling.settled())
+      snapshot.spellings.emplace(token, SpellingModel{*spelling.settled(), spelling.alphabet()});
   }
   return snapshot;
 }

@@ -183,6 +183,7 @@ class Schedule {
     settle(study_);
     questioner_.enter_phase("proofreading");
     proofread_briefly(course_);
+    keep({});
     restructure();
   }
 
@@ -195,7 +196,8 @@ class Schedule {
                                                        questioner_, study_.random.next());
       pending.push_back(&added.first->second);
     }
-    questioner_.concurrently(pending.size(), [&](std::size_t at) { pending[at]->learn(); });
+    questioner_.concurrently(pending.size(),
+                             [&](std::size_t at) { pending[at]->learn([&] { keep({}); }); });
     keep({});
   }
 

@@ -185,7 +185,7 @@ void Spelling::test_usual_exceptions() {
   for (const Sentence& sample : samples) refute(alphabet_.write(sample));
 }
 
-void Spelling::learn() {
+void Spelling::learn(const std::function<void()>& on_settled) {
   numeric_names_ = type_.kind == TokenKind::word &&
                    questioner_.accepts(type_.slot.around(U"1" + type_.text())) &&
                    !questioner_.accepts(type_.slot.around(U"1 " + type_.text()));
@@ -208,6 +208,8 @@ void Spelling::learn() {
     merge_all_states(study_);
     prune(study_);
     settle(study_);
+    settled_ = study_.network;
+    on_settled();
   };
   add_notations(notations.front());
   consolidate();
@@ -228,6 +230,7 @@ void Spelling::learn() {
   }
   test_usual_exceptions();
   polish(study_, 3 * study_.network.live_edges().size());
+  settled_ = study_.network;
 }
 
 bool Spelling::refute(const Text& spelling) {
@@ -235,6 +238,7 @@ bool Spelling::refute(const Text& spelling) {
   if (study_.valid(tokens)) return false;
   learning::refute(study_, study_.network.start(), tokens);
   settle(study_);
+  settled_ = study_.network;
   return true;
 }
 

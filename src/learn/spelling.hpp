@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
+#include <optional>
 
 #include "learn/lexicon/lexicon.hpp"
 #include "learn/structure/study.hpp"
@@ -14,12 +15,14 @@ class Spelling {
   Spelling(const TokenType& type, bool free_layout, Questioner& questioner, std::uint64_t seed);
 
   // Generalises from the seeds' spellings and from common notations, as far as the oracle confirms.
-  void learn();
+  // Calls `on_settled` whenever settled() has grown.
+  void learn(const std::function<void()>& on_settled);
   // Mends the automaton if the spelling is not valid in the slot. Returns whether it was invalid.
   bool refute(const Text& spelling);
   Text sample(Random& random);
 
-  [[nodiscard]] const Network& network() const { return study_.network; }
+  // The automaton as it was last tested; none before that.
+  [[nodiscard]] const std::optional<Network>& settled() const { return settled_; }
   [[nodiscard]] const Lexicon& alphabet() const { return alphabet_; }
 
  private:
@@ -36,6 +39,7 @@ class Spelling {
   Questioner& questioner_;
   Lexicon alphabet_ = Lexicon::of_characters();
   Study study_;
+  std::optional<Network> settled_;
 };
 
 }  // namespace gramlearn::learning
