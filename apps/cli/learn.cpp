@@ -23,7 +23,7 @@ struct SteeringArguments {
         {{"--from", "GRAMMAR", &from, "Continue from an earlier or edited grammar"},
          {"--words", "FILE", &words,
           "Keywords that the seeds lack: an AFL dictionary, a plain list or a binary; may repeat"},
-         {"--harvest-words", "", &harvest, "Try the strings of the oracle's program as keywords"}});
+         {"--harvest-words", "", &harvest, "Try the program's strings as keywords; the default"}});
   }
 
   [[nodiscard]] LearnOptions learn_options() const {
@@ -53,11 +53,6 @@ Status learn_from_program(const LearnArguments& arguments, const SteeringArgumen
   ProgramOptions how = arguments.program_options(seeds);
   how.process.on_notice = [&](const std::string& notice) { line.note(notice); };
   Program program(arguments.command, how);
-  if (steering.harvest) {
-    const std::vector<std::string> found = harvest_words(program.process().code_files());
-    note("Harvested " + counted(found.size(), "candidate keyword.", "candidate keywords."));
-    options.words.insert(options.words.end(), found.begin(), found.end());
-  }
   options.seed = arguments.seed;
   options.budget = arguments.budget();
   options.on_progress = [&](const Progress& progress) { line.show(progress); };

@@ -57,6 +57,11 @@ struct LearnOptions {
   std::optional<Grammar> from;
   // Keywords that the seeds may lack, as bytes.
   std::vector<std::string> words;
+  // Mere candidates for keywords and operators, likeliest first. learn_program adds those of the
+  // program itself.
+  std::vector<std::string> vocabulary;
+  // Use the verdicts alone: no messages, and no words from the program.
+  bool black_box = false;
   std::function<void(const Progress&)> on_progress;
 };
 

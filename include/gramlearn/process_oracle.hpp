@@ -69,6 +69,9 @@ class ProcessOracle final : public Oracle {
   [[nodiscard]] std::string identity() const;
   // The program, and the scripts and programs among its arguments.
   [[nodiscard]] std::vector<std::filesystem::path> code_files() const;
+  // Traces a run on `input`, and gives the other files that the program executes or reads. Empty
+  // for a harness, and where ptrace is refused.
+  std::vector<std::filesystem::path> files_read(const std::string& input);
 
  private:
   class State;

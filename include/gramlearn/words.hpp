@@ -6,8 +6,10 @@
 #include <string_view>
 #include <vector>
 
-// Keywords for LearnOptions::words. Results are distinct byte strings. Failures are InputErrors.
+// Keywords for LearnOptions. Results are distinct byte strings. Failures are InputErrors.
 namespace gramlearn {
+
+class ProcessOracle;
 
 // An AFL or libFuzzer dictionary if the first entry has that form, otherwise one word per line.
 std::vector<std::string> read_words(std::string_view text, std::string_view source = "words");
@@ -18,7 +20,13 @@ std::vector<std::string> find_keywords(std::string_view content);
 // read_words for a text file, find_keywords for a program or a library.
 std::vector<std::string> load_words(const std::filesystem::path& path);
 
-// find_keywords for these files, and for the programs that shell scripts among them exec.
-std::vector<std::string> harvest_words(std::span<const std::filesystem::path> files);
+// Up to 50,000 candidates for LearnOptions::vocabulary from these files, their shared libraries and
+// the programs that scripts among them exec. Those that stand near words of the seeds come first.
+// The C and C++ runtime, locale data and unreadable files are skipped.
+std::vector<std::string> harvest_words(std::span<const std::filesystem::path> files,
+                                       std::span<const std::string> seeds = {});
+
+// The same for a program's own files, and those that it reads while it judges the first seed.
+std::vector<std::string> harvest_words(ProcessOracle& program, std::span<const std::string> seeds);
 
 }  // namespace gramlearn

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gramlearn/words.hpp"
 #include "oracle/digest.hpp"
 
 namespace gramlearn {
@@ -41,6 +42,18 @@ class AcceptWatcher final : public Oracle {
   bool accepted_ = false;
 };
 
+LearnOptions with_vocabulary(LearnOptions options, const Inputs& seeds, Program& program) {
+  try {
+    if (!options.black_box) {
+      std::ranges::move(harvest_words(program.process(), seeds.texts),
+                        std::back_inserter(options.vocabulary));
+    }
+  } catch (const Stopped&) {
+    return options;  // the learner stops for the same reason, and gives a grammar
+  }
+  return options;
+}
+
 }  // namespace
 
 Program::Program(std::vector<std::string> command, const ProgramOptions& options)
@@ -55,9 +68,10 @@ Program::Program(std::vector<std::string> command, const ProgramOptions& options
 
 LearnedRun learn_program(const Inputs& seeds, Program& program, const LearnOptions& options) {
   AcceptWatcher oracle(program.oracle());
+  const LearnOptions informed = with_vocabulary(options, seeds, program);
   Learned learned;
   try {
-    learned = restart_if_withdrawn([&] { return learn(seeds.texts, oracle, options); });
+    learned = restart_if_withdrawn([&] { return learn(seeds.texts, oracle, informed); });
   } catch (const OracleError& error) {
     if (!oracle.refuses_all()) {
       throw;

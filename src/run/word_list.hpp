@@ -12,8 +12,6 @@ namespace gramlearn {
 
 inline constexpr std::size_t max_program_bytes = 512 * limits::mebibyte;
 
-inline bool is_elf(std::string_view content) { return content.starts_with("\177ELF"); }
-
 // Distinct, non-empty words in the order of their first appearance.
 class WordList {
  public:
@@ -23,6 +21,7 @@ class WordList {
     }
   }
 
+  [[nodiscard]] std::size_t size() const { return words_.size(); }
   std::vector<std::string> take() && { return std::move(words_); }
 
  private:

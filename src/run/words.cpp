@@ -8,6 +8,7 @@
 #include "formats/byte_order_mark.hpp"
 #include "gramlearn/files.hpp"
 #include "gramlearn/text.hpp"
+#include "run/harvest/elf_file.hpp"
 #include "run/word_list.hpp"
 
 namespace gramlearn {

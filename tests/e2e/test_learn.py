@@ -237,7 +237,7 @@ def test_a_killed_run_resumes_to_the_same_grammar_and_repeats_no_answer():
         process.communicate()
     stored = stored_answers()
     assert stored > 0
-    for expected in (needed - stored, 0):
+    for expected in (needed - stored, 1):  # one run shows which files hold the words
         learn(*options, "--resume", oracle=oracle)
         assert (grammar(), stats()["queries"]) == whole
         assert stats()["executions"] == expected

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "oracle/budget_clock.hpp"
+#include "oracle/process/file_watch.hpp"
 #include "oracle/process/fork_runner.hpp"
 #include "oracle/process/job_pool.hpp"
 #include "oracle/process/lines_runner.hpp"
@@ -79,6 +80,15 @@ class ProcessOracle::State {
       phrase = runner(job).explain(input, waiter);
     });
     return phrase;
+  }
+
+  std::vector<std::filesystem::path> files_read(const std::string& input) {
+    std::vector<std::filesystem::path> files;
+    if (options.driver != Driver::harness) {
+      pool_.run(
+          1, [&](unsigned, const Waiter& waiter) { files = watch_files(context, input, waiter); });
+    }
+    return files;
   }
 
   [[nodiscard]] bool forking() const { return trust_ && !loss_announced_; }
@@ -268,6 +278,10 @@ std::string ProcessOracle::identity() const { return state_->command.identity();
 
 std::vector<std::filesystem::path> ProcessOracle::code_files() const {
   return state_->command.code_files();
+}
+
+std::vector<std::filesystem::path> ProcessOracle::files_read(const std::string& input) {
+  return state_->files_read(input);
 }
 
 Driver driver_named(std::string_view name) {
