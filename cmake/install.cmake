@@ -21,5 +21,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 Holds the command, the AFL++ mutator, and the C++ library with its headers.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Needed only to link against the library.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libabsl-dev, libfmt-dev, libsqlite3-dev, nlohmann-json3-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libabsl-dev, libfmt-dev, libre2-dev, libsqlite3-dev, nlohmann-json3-dev")
 include(CPack)

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
+find_library(RE2_LIBRARY re2 REQUIRED)  # Debian 12 ships no CMake package for it
 
 add_library(gramlearn_library STATIC)
 add_library(gramlearn::gramlearn ALIAS gramlearn_library)
@@ -13,7 +14,7 @@ target_include_directories(gramlearn_library
   PRIVATE src)
 target_link_libraries(gramlearn_library PRIVATE
   absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt nlohmann_json::nlohmann_json SQLite::SQLite3
-  Threads::Threads ${CMAKE_DL_LIBS})
+  Threads::Threads ${RE2_LIBRARY} ${CMAKE_DL_LIBS})
 
 # A folder may use only the folders before it.
 foreach(folder grammar formats export parse generate fuzz oracle score diagnosis compare teacher papers

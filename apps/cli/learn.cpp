@@ -16,6 +16,7 @@ struct SteeringArguments {
   std::optional<std::string> from;
   std::vector<std::string> words;
   bool harvest = false;
+  bool black_box = false;
 
   void declare(std::vector<Option>& options) {
     options.insert(
@@ -23,11 +24,17 @@ struct SteeringArguments {
         {{"--from", "GRAMMAR", &from, "Continue from an earlier or edited grammar"},
          {"--words", "FILE", &words,
           "Keywords that the seeds lack: an AFL dictionary, a plain list or a binary; may repeat"},
-         {"--harvest-words", "", &harvest, "Try the program's strings as keywords; the default"}});
+         {"--harvest-words", "", &harvest, "Try the program's strings as keywords; the default"},
+         {"--black-box", "", &black_box,
+          "Use the oracle's verdicts alone: no messages, no words from its program"}});
   }
 
   [[nodiscard]] LearnOptions learn_options() const {
+    if (black_box && harvest) {
+      throw InputError("--black-box takes no words from the program; drop it or --harvest-words");
+    }
     LearnOptions options;
+    options.black_box = black_box;
     if (from) {
       options.from = load_grammar(*from);
     }

@@ -97,6 +97,7 @@ TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& 
     teaching.nonterminals.push_back(
         {name, &programs.emplace_back(split_command(line), own).oracle()});
   }
+  programs[0].process().expect_valid(seeds.texts);
   options.budget = common.budget();
   ExactProgramRun run = learn_program_exactly(seeds.texts, programs[0].oracle(), teaching, options);
 
@@ -109,6 +110,9 @@ TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& 
   TaughtRun taught{std::move(run.learned)};
   for (Program& program : programs) {
     taught.executions += program.process().executions();
+    if (taught.learned.stats.stop == StopReason::finished) {
+      program.finish();
+    }
   }
   return taught;
 }

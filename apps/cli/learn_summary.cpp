@@ -20,7 +20,8 @@ std::string stop_sentence(StopReason reason) {
   return fmt::format("{}, with the best grammar so far; --resume reuses the answers.\n", cause);
 }
 
-std::string skipped_seeds(const std::vector<std::string>& names) {
+std::string skipped_seeds(const RunStats& stats) {
+  const std::vector<std::string>& names = stats.rejected_seed_names;
   constexpr std::size_t max_named = 20;
   if (names.empty()) {
     return "";
@@ -28,8 +29,10 @@ std::string skipped_seeds(const std::vector<std::string>& names) {
   std::string text = fmt::format("Skipped {} that the oracle does not accept:\n",
                                  counted(names.size(), "seed", "seeds"));
   for (std::size_t n = 0; n < std::min(names.size(), max_named); ++n) {
+    const std::string& message = stats.rejected_seed_messages.at(n);
     const std::string quoted = quote(names[n]);
-    text += fmt::format("  {}\n", quoted.size() == names[n].size() + 2 ? names[n] : quoted);
+    text += fmt::format("  {}{}\n", quoted.size() == names[n].size() + 2 ? names[n] : quoted,
+                        message.empty() ? "" : ": " + quote_message(message));
   }
   if (names.size() > max_named) {
     text += fmt::format("  and {} more, which --stats lists\n", names.size() - max_named);
@@ -42,7 +45,7 @@ std::string skipped_seeds(const std::vector<std::string>& names) {
 std::string summarize_run(const RunStats& stats, const std::string& output,
                           const std::string& findings) {
   const LearnStats& run = stats.learning;
-  std::string text = skipped_seeds(stats.rejected_seed_names);
+  std::string text = skipped_seeds(stats);
   for (const Constraint& constraint : run.constraints) {
     text +=
         fmt::format("Beyond context-free: {}\n  accepted: {}\n  rejected: {}\n",

@@ -15,6 +15,11 @@ void OracleArguments::declare(std::vector<Option>& options) {
                      "How the oracle runs",
                      false,
                      {"auto", "spawn", "fork", "lines", "harness"}});
+  options.push_back({"--reject-if", "REGEX", &reject_if,
+                     "Reject if the oracle's output matches, whatever its exit status"});
+  options.push_back({"--accept-if", "REGEX", &accept_if,
+                     "Accept if the oracle's output matches, unless --reject-if does too"});
+  options.push_back({"--input-name", "NAME", &input_name, "The file name that @@ ends in"});
 }
 
 ProcessOptions OracleArguments::process_options() const {
@@ -26,7 +31,10 @@ ProcessOptions OracleArguments::process_options() const {
           .jobs = static_cast<unsigned>(std::min(jobs.value_or(0), largest)),
           .timeout_seconds = timeout,
           .interrupted = defer_interrupts(),
-          .on_notice = note};
+          .on_notice = note,
+          .input_name = input_name,
+          .accept_if = accept_if,
+          .reject_if = reject_if};
 }
 
 }  // namespace gramlearn::cli

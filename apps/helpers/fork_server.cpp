@@ -39,7 +39,9 @@ class OpenFiles {
   OpenFiles() {
     for (int fd = 0; fd < channel_fd; ++fd) {
       struct stat file {};
+      // Making a pipe is a fork point, so one that is open for writing is the driver's.
       if (fstat(fd, &file) != 0 ||
+          (S_ISFIFO(file.st_mode) && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY) ||
           (S_ISCHR(file.st_mode) && major(file.st_rdev) == memory_devices)) {
         continue;
       }

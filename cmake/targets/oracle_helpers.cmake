@@ -3,7 +3,8 @@
 set(helper_folder ${PROJECT_BINARY_DIR}/helpers)
 
 add_library(fork_server MODULE apps/helpers/fork_server.cpp)
-add_executable(harness_host apps/helpers/harness_host.cpp)
+add_executable(harness_host apps/helpers/harness_host.cpp apps/helpers/fuzzer_runtime.cpp)
+set_target_properties(harness_host PROPERTIES ENABLE_EXPORTS ON)
 foreach(helper fork_server harness_host)
   target_include_directories(${helper} PRIVATE src)
   target_compile_options(${helper} PRIVATE -O2 -fno-exceptions -fno-sanitize=all)

@@ -24,6 +24,8 @@ class CachingOracle final : public Oracle {
   // A batch that would pass the query budget is answered up to the budget, in order, and then
   // throws Stopped; `known` has those answers.
   std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+  // Counts and stops as ask does. Messages are not kept: only the first asking of an input has one.
+  std::vector<Answer> ask_with_messages(std::span<const std::string> inputs) override;
   // Inputs not seen before count as queries. The first answer to an input stays the known one.
   std::vector<Verdict> ask_again(std::span<const std::string> inputs) override;
   bool accepts(const std::string& input);

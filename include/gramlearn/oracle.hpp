@@ -18,6 +18,22 @@ constexpr std::string_view name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+struct Answer {
+  // What the oracles of this library cut a message to.
+  static constexpr std::size_t max_message_bytes = 1024;
+
+  Verdict verdict{};
+  // What the oracle said about an input that it did not accept, as bytes. May be empty.
+  std::string message;
+
+  bool operator==(const Answer&) const = default;
+};
+
+std::vector<Verdict> verdicts_of(std::span<const Answer> answers);
+std::vector<Answer> without_messages(std::span<const Verdict> verdicts);
+// The start of a message on one line, in quotes, safe for a terminal.
+std::string quote_message(std::string_view message);
+
 // Decides which inputs are valid. Inputs are bytes.
 class Oracle {
  public:
@@ -30,6 +46,11 @@ class Oracle {
 
   // One verdict per input, in order. May throw Stopped or OracleError.
   virtual std::vector<Verdict> ask(std::span<const std::string> inputs) = 0;
+
+  // As ask, with the oracle's messages.
+  virtual std::vector<Answer> ask_with_messages(std::span<const std::string> inputs) {
+    return without_messages(ask(inputs));
+  }
 
   // As ask, but past every cache: this is how a learner notices answers that change.
   virtual std::vector<Verdict> ask_again(std::span<const std::string> inputs) {

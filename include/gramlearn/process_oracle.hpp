@@ -37,8 +37,14 @@ struct ProcessOptions {
   std::optional<double> max_seconds;
   // A store replays answers of an earlier run, so there are always some to withdraw.
   bool resumed = false;
-  // Told, on the calling thread, why Driver::automatic gave up the fork server.
+  // Told, on the calling thread, of a change in how the program is run or judged.
   std::function<void(const std::string&)> on_notice;
+  // The whole name of the input's file, in place of "input" and the suffix.
+  std::optional<std::string> input_name;
+  // RE2 patterns that overrule the exit status where they occur in the output; `reject_if` wins.
+  // If the status accepts even nonsense, only what `accept_if` matches is accepted.
+  std::optional<std::string> accept_if;
+  std::optional<std::string> reject_if;
 };
 
 // Asks a program. "@@" in an argument stands for the input's file; without it the input arrives on
@@ -53,9 +59,18 @@ class ProcessOracle final : public Oracle {
   ~ProcessOracle() override;
 
   std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+  // A message is the start of the standard error and then the standard output, with the folder of
+  // the input's file left out. A timeout has none.
+  std::vector<Answer> ask_with_messages(std::span<const std::string> inputs) override;
   // Never rests on a fork server alone.
   std::vector<Verdict> ask_again(std::span<const std::string> inputs) override;
   [[nodiscard]] bool provisional() const override;
+
+  // Status 126 or 127 ends a batch with an OracleError, unless the program is seen to work on some
+  // other input. These are inputs to try for that.
+  void expect_valid(std::span<const std::string> inputs);
+  // Has `on_notice` told, once and early, how long learning will take if the program is slow.
+  void watch_pace(std::optional<std::uint64_t> max_queries);
 
   // Runs the program once more, and says how it ended and what it printed. For error messages.
   std::string explain(const std::string& input);
@@ -65,7 +80,7 @@ class ProcessOracle final : public Oracle {
   // The driver that answers now; never Driver::automatic.
   [[nodiscard]] Driver driver() const;
   [[nodiscard]] unsigned jobs() const;
-  // The command with digests of its program and scripts.
+  // The command with digests of its program and scripts, and the options that bear on verdicts.
   [[nodiscard]] std::string identity() const;
   // The program, and the scripts and programs among its arguments.
   [[nodiscard]] std::vector<std::filesystem::path> code_files() const;

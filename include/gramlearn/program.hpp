@@ -27,6 +27,8 @@ class Program {
 
   Oracle& oracle() { return store_ ? static_cast<Oracle&>(*store_) : process_; }
   ProcessOracle& process() { return process_; }
+  // See StoredOracle::finish.
+  void finish();
 
  private:
   ProcessOracle process_;

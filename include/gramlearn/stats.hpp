@@ -19,7 +19,8 @@ struct RunStats {
   std::uint64_t executions = 0;  // actual oracle runs
   std::size_t rules = 0;
   std::string driver;
-  std::vector<std::string> rejected_seed_names;  // in the order of learning.rejected_seeds
+  std::vector<std::string> rejected_seed_names;     // in the order of learning.rejected_seeds
+  std::vector<std::string> rejected_seed_messages;  // likewise; what the oracle said, as bytes
 };
 
 std::string write_stats(const RunStats& stats);

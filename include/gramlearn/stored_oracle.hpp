@@ -15,7 +15,7 @@ namespace gramlearn {
 struct StoreOptions {
   // Says whose answers these are; see ProcessOracle::identity.
   std::string identity;
-  // Reuse the stored answers. Otherwise the first new answer replaces those of this identity.
+  // Reuse the stored answers. Otherwise they are kept, unused, until StoredOracle::finish.
   bool resume = false;
   // Timeouts stored under a shorter limit are asked again.
   double timeout_seconds = 0;
@@ -32,9 +32,16 @@ class StoredOracle final : public Oracle {
   ~StoredOracle() override;
 
   std::vector<Verdict> ask(std::span<const std::string> inputs) override;
+  // Asks again where a store of format 1 lacks the message.
+  std::vector<Answer> ask_with_messages(std::span<const std::string> inputs) override;
   // Each repeat is stored as a question of its own, so a resumed run replays these as well.
   std::vector<Verdict> ask_again(std::span<const std::string> inputs) override;
   [[nodiscard]] bool provisional() const override;
+
+  // Says that the run is complete, and drops the answers of earlier runs that it did not resume.
+  // Until then a resume uses both, unless they disagree: then it takes the later run, but not one
+  // that an exception ended.
+  void finish();
 
  private:
   class State;

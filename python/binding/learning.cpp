@@ -9,6 +9,7 @@
 #include "interruption.hpp"
 #include "module.hpp"
 #include "python_oracle.hpp"
+#include "run/seed_watcher.hpp"
 
 namespace gramlearn::python {
 namespace {
@@ -22,6 +23,7 @@ LearnOptions learn_options(py::handle settings, Interruption& interruption) {
   read_attribute(settings, "max_seconds", options.budget.max_seconds);
   read_attribute(settings, "start_from", options.from);
   read_attribute(settings, "words", options.words);
+  read_attribute(settings, "black_box", options.black_box);
   options.budget.interrupted = interruption.poller();
   if (!settings.attr("on_progress").is_none()) {
     options.on_progress = [settings, &interruption](const Progress& point) {
@@ -37,8 +39,12 @@ LearnOptions learn_options(py::handle settings, Interruption& interruption) {
 LearnedRun learn_from_command(const std::vector<std::string>& seeds, py::handle command,
                               py::handle settings, Interruption& interruption) {
   const LearnOptions options = learn_options(settings, interruption);
+  ProcessOptions process = process_options(command, interruption, options.budget.max_seconds);
+  process.on_notice = [&](const std::string& notice) {
+    interruption.notify_python([&] { settings.attr("on_notice")(py::bytes(notice)); });
+  };
   Program program(command_words(command),
-                  {.process = process_options(command, interruption, options.budget.max_seconds),
+                  {.process = process,
                    .store = settings.attr("store").cast<std::optional<std::string>>(),
                    .resume = settings.attr("resume").cast<bool>()});
   Inputs named{.texts = seeds};
@@ -53,19 +59,24 @@ LearnedRun learn_from_callable(const std::vector<std::string>& seeds, py::handle
   const LearnOptions options = learn_options(settings, interruption);
   const auto direct = make_oracle(answer, interruption, options.budget.max_seconds);
   std::uint64_t executions = 0;
-  FunctionOracle counted(FunctionOracle::Batch([&](std::span<const std::string> inputs) {
-    executions += inputs.size();
-    return direct->ask(inputs);
-  }));
+  FunctionOracle counted(
+      FunctionOracle::BatchWithMessages([&](std::span<const std::string> inputs) {
+        executions += inputs.size();
+        return direct->ask_with_messages(inputs);
+      }));
   std::optional<StoredOracle> stored;
   if (const auto store = settings.attr("store").cast<std::optional<std::string>>()) {
     stored.emplace(counted, *store,
                    StoreOptions{.identity = settings.attr("identity").cast<std::string>(),
                                 .resume = settings.attr("resume").cast<bool>()});
   }
-  Oracle& oracle = stored ? static_cast<Oracle&>(*stored) : counted;
+  SeedWatcher oracle(stored ? static_cast<Oracle&>(*stored) : counted, seeds);
   Learned learned = interruption.run_to_result([&] { return learn(seeds, oracle, options); });
+  if (stored && learned.stats.stop == StopReason::finished) {
+    stored->finish();
+  }
   RunStats stats{std::move(learned.stats), executions, learned.grammar.rules.size(), "python"};
+  stats.rejected_seed_messages = oracle.messages(stats.learning.rejected_seeds);
   return {std::move(learned.grammar), std::move(stats)};
 }
 
@@ -77,15 +88,16 @@ py::tuple learn_grammar(const std::vector<std::string>& seeds, py::handle source
   return py::make_tuple(std::move(run.grammar), write_stats(run.stats), interruption.held());
 }
 
-std::vector<int> ask_oracle(py::handle source, const std::vector<std::string>& inputs) {
+py::list ask_oracle(py::handle source, const std::vector<std::string>& inputs) {
   Interruption interruption;
   const auto oracle = make_oracle(source, interruption);
-  std::vector<int> numbers;
-  for (const Verdict verdict : interruption.run(
-           [&] { return restart_if_withdrawn([&] { return oracle->ask(inputs); }); })) {
-    numbers.push_back(static_cast<int>(verdict));
+  py::list answers;
+  for (const Answer& answer : interruption.run([&] {
+         return restart_if_withdrawn([&] { return oracle->ask_with_messages(inputs); });
+       })) {
+    answers.append(py::make_tuple(static_cast<int>(answer.verdict), py::bytes(answer.message)));
   }
-  return numbers;
+  return answers;
 }
 
 py::dict score_grammar(const Grammar& grammar, const std::vector<std::string>& tests,

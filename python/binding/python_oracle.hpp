@@ -10,8 +10,9 @@
 
 namespace gramlearn::python {
 
-// `source` is a gramlearn.Command, or a function from a list of bytes to an iterable of verdict
-// numbers. It and `interruption` must outlive the oracle, which can be asked without the GIL.
+// `source` is a gramlearn.Command, or a function from a list of bytes to an iterable of (verdict
+// number, message). It and `interruption` must outlive the oracle, which can be asked without the
+// GIL.
 std::unique_ptr<Oracle> make_oracle(py::handle source, Interruption& interruption,
                                     std::optional<double> max_seconds = {});
 

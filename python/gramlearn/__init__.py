@@ -12,11 +12,21 @@ from ._errors import Error, InputError, OracleError, ParseError
 from ._exact import ExactlyLearned, SamplingTeacher, Teacher, learn_exactly
 from ._grammar import Comparison, Grammar, Node, Witness, compare
 from ._learn import Constraint, Learned, Progress, Score, Stats, learn, read_inputs, score
-from ._oracles import Batch, Command, Oracle, Verdict, ask, rejects_by_raising
+from ._oracles import (
+    Answer,
+    Batch,
+    Command,
+    Oracle,
+    Verdict,
+    ask,
+    ask_with_messages,
+    rejects_by_raising,
+)
 
 __version__ = _core.version
 
 __all__ = [
+    "Answer",
     "Batch",
     "Command",
     "Comparison",
@@ -38,6 +48,7 @@ __all__ = [
     "Verdict",
     "Witness",
     "ask",
+    "ask_with_messages",
     "compare",
     "learn",
     "learn_exactly",

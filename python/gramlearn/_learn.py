@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,12 +9,14 @@ from types import SimpleNamespace
 from typing import AnyStr, Literal, TypeVar
 
 from . import _core
-from ._arguments import Path, check_counts, check_seconds, input_list, to_bytes
+from ._arguments import Path, check_counts, check_seconds, input_list, to_bytes, to_str
 from ._errors import InputError
 from ._grammar import Grammar
 from ._oracles import Oracle, name_of, native_oracle
 
 Result = TypeVar("Result")
+
+_log = logging.getLogger("gramlearn")
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Stats:
     phases: dict[str, int] = field(repr=False)
     curve: list[Progress] = field(repr=False)
     json: str = field(repr=False)
+    rejected_seed_messages: list[str] = field(repr=False, default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ def learn(
     max_seconds: float | None = None,
     start_from: Grammar | None = None,
     words: Iterable[str | bytes] = (),
+    black_box: bool = False,
     store: Path | None = None,
     resume: bool = False,
     on_progress: Callable[[Progress], object] | None = None,
@@ -82,6 +87,7 @@ def learn(
     At a budget the best grammar so far is returned. Ctrl-C raises KeyboardInterrupt, with that
     result in the attribute `learned`. `start_from` continues from an earlier grammar, and `words`
     are keywords that the seeds may lack. `store` is a file for the answers, which `resume` reuses.
+    `black_box` uses the oracle's verdicts alone, without its messages or its program's words.
     """
     encoded, as_str = input_list("seeds", seeds)
     check_counts(seed=seed, max_queries=max_queries)
@@ -96,9 +102,11 @@ def learn(
         start_from=start_from._native if start_from else None,
         words=input_list("words", words)[0],
         store=None if store is None else os.fsencode(store),
+        black_box=bool(black_box),
         resume=bool(resume),
         identity=f"Python {name_of(oracle)}",
         on_progress=(lambda *point: listener(Progress(*point))) if listener else None,
+        on_notice=lambda text: _log.warning("%s", text.decode(errors="backslashreplace")),
     )
     grammar, stats, interrupt = _core.learn(encoded, native_oracle(oracle, as_str), settings)
     return unless_interrupted(Learned(Grammar._of(grammar), _read_stats(stats)), interrupt)
@@ -120,6 +128,9 @@ def _read_stats(text: str) -> Stats:
     return Stats(
         **{name: run[name] for name in plain},
         rejected_seeds=[seed["index"] for seed in run["rejected_seeds"]],
+        rejected_seed_messages=[
+            to_str(input_of(seed.get("message", ""))) for seed in run["rejected_seeds"]
+        ],
         timeouts=[input_of(stored) for stored in run["timeouts"]],
         crashes=[input_of(stored) for stored in run["crashes"]],
         constraints=[

@@ -3,9 +3,9 @@
 import dataclasses
 from typing import Any, AnyStr
 
-from distributed import Client, KilledWorker, wait
+from distributed import Client, KilledWorker
 
-from ._oracles import Batch, Command, Oracle, Verdict, ask, name_of
+from ._oracles import Answer, Batch, Command, Oracle, Verdict, ask_with_messages, name_of
 
 # Several tasks for each thread even out slow inputs, and bound the work that a lost worker takes.
 _TASKS_PER_THREAD = 4
@@ -29,29 +29,31 @@ class _Cluster:
     client: Client
     oracle: Oracle[Any]
 
-    def ask(self, inputs: list[Any]) -> list[Verdict]:
+    def ask(self, inputs: list[Any]) -> list[Answer]:
         threads = max(sum(self.client.nthreads().values()), 1)
         size = len(inputs) // (threads * _TASKS_PER_THREAD) + 1
         parts = [inputs[start:start + size] for start in range(0, len(inputs), size)]
         futures = [self._submit(part) for part in parts]
         try:
             # All must end first: Dask blames every task on a dying worker, the innocent too.
-            wait(futures)
+            # distributed.wait would look for a default client.
+            for future in futures:
+                future.exception()
             return [
-                verdict
+                answer
                 for part, future in zip(parts, futures)
-                for verdict in _answers(future) or self._ask_alone(part)
+                for answer in _answers(future) or self._ask_alone(part)
             ]
         except BaseException:
             self.client.cancel(futures)
             raise
 
-    def _ask_alone(self, part: list[Any]) -> list[Verdict]:
+    def _ask_alone(self, part: list[Any]) -> list[Answer]:
         """Halves `part`, with one task running at a time, to find the inputs that kill workers."""
-        if verdicts := _answers(self._submit(part)):
-            return verdicts
+        if answers := _answers(self._submit(part)):
+            return answers
         if len(part) == 1:
-            return [Verdict.CRASH]
+            return [Answer(Verdict.CRASH)]
         middle = len(part) // 2
         return self._ask_alone(part[:middle]) + self._ask_alone(part[middle:])
 
@@ -66,11 +68,11 @@ class _Task:
     oracle: Oracle[Any]
     inputs: list[Any]
 
-    def __call__(self) -> list[Verdict]:
-        return ask(self.oracle, self.inputs)
+    def __call__(self) -> list[Answer]:
+        return ask_with_messages(self.oracle, self.inputs)
 
 
-def _answers(future: Any) -> list[Verdict] | None:
+def _answers(future: Any) -> list[Answer] | None:
     try:
         return list(future.result())
     except KilledWorker:

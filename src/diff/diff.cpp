@@ -32,6 +32,12 @@ class SideOracle final : public Oracle {
     compare_(inputs);
     return side_.ask(inputs);
   }
+  std::vector<Answer> ask_with_messages(std::span<const std::string> inputs) override {
+    // The side's cache gives a message only to the first who asks.
+    std::vector<Answer> answers = side_.ask_with_messages(inputs);
+    compare_(inputs);
+    return answers;
+  }
   std::vector<Verdict> ask_again(std::span<const std::string> inputs) override {
     return side_.ask_again(inputs);
   }

@@ -4,26 +4,43 @@
 
 #include "oracle/answer_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
 #include <utility>
 
 namespace gramlearn {
 namespace {
 
 constexpr int store_application_id = 0x67726c6e;  // "grln"
-constexpr int store_version = 1;
+constexpr int store_version = 2;
 
-constexpr const char* store_schema = R"(
+// A new store is one of format 1, migrated. A row of `oracles` is one run of an oracle.
+constexpr const char* format_1_schema = R"(
 CREATE TABLE oracles(id INTEGER PRIMARY KEY, identity BLOB NOT NULL);
 CREATE TABLE answers(oracle INTEGER NOT NULL, question BLOB NOT NULL, verdict INTEGER NOT NULL,
                      provisional INTEGER NOT NULL, timeout REAL NOT NULL, checksum INTEGER NOT NULL);
 )";
 
-int checksum_of(const Digest& question, std::int64_t verdict, bool provisional) {
-  const Digest digest = digest_of(bytes_of(question),
-                                  static_cast<std::uint64_t>(verdict) * 2 + (provisional ? 1 : 0));
+constexpr const char* format_2_changes = R"(
+ALTER TABLE oracles ADD COLUMN failed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE answers ADD COLUMN repeat INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE answers ADD COLUMN message BLOB;
+PRAGMA user_version = 2;
+)";
+
+int checksum_of(const StoredAnswer& answer, std::string_view message) {
+  std::string covered(bytes_of(answer.question.first));
+  if (!answer.from_format_1) {
+    covered += fmt::format("{} {}", answer.question.second, message);
+  }
+  const Digest digest = digest_of(
+      covered, static_cast<std::uint64_t>(answer.verdict) * 2 + (answer.provisional ? 1 : 0));
   return digest[0] << 16 | digest[1] << 8 | digest[2];
 }
 
@@ -34,6 +51,22 @@ std::string_view column_bytes(sqlite3_stmt* statement, int column) {
 
 void bind_bytes(sqlite3_stmt* statement, int parameter, std::string_view bytes) {
   sqlite3_bind_blob64(statement, parameter, bytes.data(), bytes.size(), SQLITE_STATIC);
+}
+
+// SQLite reports a file system without locks as a busy file or a failing disk. The test needs a
+// file of its own, as closing the store would drop the locks that this process holds on it.
+std::optional<std::string> why_locks_fail(const std::filesystem::path& store) {
+  std::error_code ignored;
+  std::string name = weakly_canonical(store, ignored).string() + "-XXXXXX";
+  const int fd = mkostemp(name.data(), O_CLOEXEC);
+  if (fd < 0) {
+    return std::nullopt;
+  }
+  const struct flock whole { .l_type = F_WRLCK };
+  const int error = fcntl(fd, F_SETLK, &whole) == 0 ? 0 : errno;
+  close(fd);
+  unlink(name.c_str());
+  return error == 0 ? std::nullopt : std::optional(std::generic_category().message(error));
 }
 
 }  // namespace
@@ -71,7 +104,8 @@ AnswerFile::AnswerFile(std::filesystem::path path) : path_(std::move(path)) {
   commit_ = prepare("COMMIT");
   check_format();
   execute("PRAGMA journal_mode = WAL");
-  insert_ = prepare("INSERT INTO answers VALUES(?, ?, ?, ?, ?, ?)");
+  insert_ = prepare("INSERT INTO answers VALUES(?, ?, ?, ?, ?, ?, ?, ?)");
+  select_message_ = prepare("SELECT message FROM answers WHERE rowid = ?");
 }
 
 void AnswerFile::check_format() {
@@ -83,27 +117,39 @@ void AnswerFile::check_format() {
   Transaction transaction(*this);
   const std::string application = first_value("PRAGMA application_id");
   if (application == "0" && first_value("SELECT count(*) FROM sqlite_schema") == "0") {
-    execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                        store_application_id, store_version, store_schema));
+    execute(fmt::format("PRAGMA application_id = {}; {}", store_application_id, format_1_schema));
+    migrate_from_format_1();
   } else if (application != std::to_string(store_application_id)) {
     fail(SQLITE_NOTADB);
   } else if (const std::string version = first_value("PRAGMA user_version");
-             version != std::to_string(store_version)) {
+             version != "1" && version != std::to_string(store_version)) {
     throw InputError(fmt::format(
-        "{}: this store has format {}, and this release reads format {}; upgrade gramlearn or name "
+        "{}: this store has format {}, and this release reads up to {}; upgrade gramlearn or name "
         "another file with --store",
         path_.string(), version, store_version));
   } else if (first_value("PRAGMA quick_check(1)") != "ok") {
     fail(SQLITE_CORRUPT);
+  } else if (version == "1") {
+    migrate_from_format_1();
   }
   transaction.commit();
 }
 
-std::optional<AnswerFile::OracleId> AnswerFile::find(const std::string& identity) {
-  const Statement select = prepare("SELECT id FROM oracles WHERE identity = ?");
+void AnswerFile::migrate_from_format_1() {
+  execute(format_2_changes);
+  // Damage must show while the transaction can still leave the file as it was.
+  read_where("true");
+}
+
+std::vector<AnswerFile::RunId> AnswerFile::runs_of(const std::string& identity) {
+  const Statement select =
+      prepare("SELECT id FROM oracles WHERE identity = ? ORDER BY failed, id DESC");
   bind_bytes(select.get(), 1, identity);
-  return step(select) ? std::optional<OracleId>(sqlite3_column_int64(select.get(), 0))
-                      : std::nullopt;
+  std::vector<RunId> runs;
+  while (step(select)) {
+    runs.push_back(sqlite3_column_int64(select.get(), 0));
+  }
+  return runs;
 }
 
 std::optional<std::string> AnswerFile::latest_identity() {
@@ -111,67 +157,99 @@ std::optional<std::string> AnswerFile::latest_identity() {
   return step(select) ? std::optional<std::string>(column_bytes(select.get(), 0)) : std::nullopt;
 }
 
-std::vector<StoredAnswer> AnswerFile::read(OracleId oracle) {
-  const Statement select =
-      prepare(fmt::format("SELECT question, verdict, provisional, timeout, checksum FROM answers "
-                          "WHERE oracle = {} ORDER BY rowid",
-                          oracle));
+std::vector<StoredAnswer> AnswerFile::read(RunId run) {
+  return read_where(fmt::format("oracle = {}", run));
+}
+
+std::vector<StoredAnswer> AnswerFile::read_where(const std::string& condition) {
+  const Statement select = prepare(
+      "SELECT question, verdict, provisional, timeout, checksum, repeat, message, rowid "
+      "FROM answers WHERE " +
+      condition + " ORDER BY rowid");
   std::vector<StoredAnswer> answers;
-  while (step(select)) {
+  for (sqlite3_stmt* row = select.get(); step(select);) {
     StoredAnswer answer{};
-    const std::string_view question = column_bytes(select.get(), 0);
-    question.copy(reinterpret_cast<char*>(answer.question.data()), answer.question.size());
-    const std::int64_t verdict = sqlite3_column_int64(select.get(), 1);
-    answer.provisional = sqlite3_column_int(select.get(), 2) != 0;
-    answer.timeout_seconds = sqlite3_column_double(select.get(), 3);
+    auto& [digest, repeat] = answer.question;
+    column_bytes(row, 0).copy(reinterpret_cast<char*>(digest.data()), digest.size());
+    const std::int64_t verdict = sqlite3_column_int64(row, 1);
+    answer.verdict = static_cast<Verdict>(verdict);
+    answer.provisional = sqlite3_column_int(row, 2) != 0;
+    answer.timeout_seconds = sqlite3_column_double(row, 3);
+    repeat = static_cast<std::uint32_t>(sqlite3_column_int64(row, 5));
+    answer.from_format_1 = sqlite3_column_type(row, 6) == SQLITE_NULL;
+    answer.row = sqlite3_column_int64(row, 7);
     if (verdict < 0 || verdict > static_cast<int>(Verdict::crash) ||
-        sqlite3_column_int(select.get(), 4) !=
-            checksum_of(answer.question, verdict, answer.provisional)) {
+        sqlite3_column_int(row, 4) != checksum_of(answer, column_bytes(row, 6))) {
       fail(SQLITE_CORRUPT);
     }
-    answer.verdict = static_cast<Verdict>(verdict);
     answers.push_back(answer);
   }
   return answers;
 }
 
-AnswerFile::OracleId AnswerFile::replace(const std::string& identity,
-                                         std::span<const StoredAnswer> answers) {
-  Transaction transaction(*this);
-  if (const std::optional<OracleId> old = find(identity)) {
-    execute(fmt::format(
-        "DELETE FROM answers WHERE oracle = {0}; DELETE FROM oracles WHERE id = {0}", *old));
-  }
+std::string AnswerFile::message_in(std::int64_t row) {
+  sqlite3_bind_int64(select_message_.get(), 1, row);
+  std::string message(step(select_message_) ? column_bytes(select_message_.get(), 0) : "");
+  sqlite3_reset(select_message_.get());
+  return message;
+}
+
+AnswerFile::RunId AnswerFile::add_run(const std::string& identity) {
   const Statement add = prepare("INSERT INTO oracles(identity) VALUES(?)");
   bind_bytes(add.get(), 1, identity);
   step(add);
-  const OracleId oracle = sqlite3_last_insert_rowid(database_.get());
-  insert(oracle, answers);
-  transaction.commit();
-  return oracle;
+  return sqlite3_last_insert_rowid(database_.get());
 }
 
-void AnswerFile::append(OracleId oracle, std::span<const StoredAnswer> answers) {
+void AnswerFile::append(RunId run, std::span<StoredAnswer> answers,
+                        std::span<const Answer> messages) {
   Transaction transaction(*this);
-  insert(oracle, answers);
-  transaction.commit();
-}
-
-void AnswerFile::drop_provisional(OracleId oracle) {
-  execute(fmt::format("DELETE FROM answers WHERE oracle = {} AND provisional", oracle));
-}
-
-void AnswerFile::insert(OracleId oracle, std::span<const StoredAnswer> answers) {
-  for (const StoredAnswer& answer : answers) {
-    const auto verdict = static_cast<int>(answer.verdict);
-    sqlite3_bind_int64(insert_.get(), 1, oracle);
-    bind_bytes(insert_.get(), 2, bytes_of(answer.question));
-    sqlite3_bind_int(insert_.get(), 3, verdict);
+  for (std::size_t n = 0; n < answers.size(); ++n) {
+    StoredAnswer& answer = answers[n];
+    sqlite3_bind_int64(insert_.get(), 1, run);
+    bind_bytes(insert_.get(), 2, bytes_of(answer.question.first));
+    sqlite3_bind_int(insert_.get(), 3, static_cast<int>(answer.verdict));
     sqlite3_bind_int(insert_.get(), 4, answer.provisional ? 1 : 0);
     sqlite3_bind_double(insert_.get(), 5, answer.timeout_seconds);
-    sqlite3_bind_int(insert_.get(), 6, checksum_of(answer.question, verdict, answer.provisional));
+    sqlite3_bind_int(insert_.get(), 6, checksum_of(answer, messages[n].message));
+    sqlite3_bind_int64(insert_.get(), 7, answer.question.second);
+    bind_bytes(insert_.get(), 8, messages[n].message);
     step(insert_);
+    answer.row = sqlite3_last_insert_rowid(database_.get());
   }
+  transaction.commit();
+}
+
+void AnswerFile::drop_provisional(RunId run) {
+  execute(fmt::format("DELETE FROM answers WHERE oracle = {} AND provisional", run));
+}
+
+void AnswerFile::merge(RunId run, RunId into) {
+  Transaction transaction(*this);
+  execute(
+      fmt::format("DELETE FROM answers WHERE oracle = {0} AND (question, repeat) IN "
+                  "  (SELECT question, repeat FROM answers WHERE oracle = {1});"
+                  "UPDATE answers SET oracle = {1} WHERE oracle = {0};"
+                  "DELETE FROM oracles WHERE id = {0}",
+                  run, into));
+  transaction.commit();
+}
+
+void AnswerFile::mark_failed(RunId run) {
+  execute(fmt::format("UPDATE oracles SET failed = 1 WHERE id = {}", run));
+}
+
+void AnswerFile::keep_only(RunId run) {
+  const std::string others = fmt::format(
+      "(SELECT id FROM oracles WHERE id != {0} AND identity = "
+      "  (SELECT identity FROM oracles WHERE id = {0}))",
+      run);
+  Transaction transaction(*this);
+  execute(
+      fmt::format("DELETE FROM answers WHERE oracle IN {0}; DELETE FROM oracles WHERE id IN {0};"
+                  "UPDATE oracles SET failed = 0 WHERE id = {1}",
+                  others, run));
+  transaction.commit();
 }
 
 AnswerFile::Statement AnswerFile::prepare(const std::string& sql) {
@@ -209,6 +287,13 @@ std::string AnswerFile::first_value(const std::string& sql) {
 
 void AnswerFile::fail(int code) const {
   const std::string place = path_.string() + ": ";
+  if (const auto cause =
+          code == SQLITE_BUSY || code == SQLITE_IOERR ? why_locks_fail(path_) : std::nullopt) {
+    throw InputError(fmt::format(
+        "{}cannot lock the store, as file locks do not work on its file system ({}); name a file "
+        "on a local disk with --store",
+        place, *cause));
+  }
   switch (code) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gramlearn/oracle.hpp"
@@ -16,32 +17,46 @@ struct sqlite3_stmt;
 
 namespace gramlearn {
 
+// An input's digest, and which repeat of the question this is; 0 is the first asking.
+using Question = std::pair<Digest, std::uint32_t>;
+
 struct StoredAnswer {
-  Digest question;
+  Question question;
   Verdict verdict;
   bool provisional = false;
   // The limit that a timeout passed.
   double timeout_seconds = 0;
+  // Written in format 1, which kept no messages and whose repeats pass for first askings.
+  bool from_format_1 = false;
+  std::int64_t row = 0;
 };
 
 // The SQLite file behind StoredOracle, locked for as long as this lives. It holds the answers of
-// any number of oracles, each under its identity. Every failure throws InputError.
+// any number of runs, each under its oracle's identity. Every failure throws InputError.
 class AnswerFile {
  public:
-  using OracleId = std::int64_t;
+  using RunId = std::int64_t;
 
   explicit AnswerFile(std::filesystem::path path);
 
-  std::optional<OracleId> find(const std::string& identity);
+  // Those that failed come last; otherwise the latest is first.
+  std::vector<RunId> runs_of(const std::string& identity);
   // The identity that was stored last.
   std::optional<std::string> latest_identity();
   // Oldest first.
-  std::vector<StoredAnswer> read(OracleId oracle);
+  std::vector<StoredAnswer> read(RunId run);
+  std::string message_in(std::int64_t row);
 
-  // Each of these is one transaction. `replace` drops what was stored under the identity before.
-  OracleId replace(const std::string& identity, std::span<const StoredAnswer> answers);
-  void append(OracleId oracle, std::span<const StoredAnswer> answers);
-  void drop_provisional(OracleId oracle);
+  // Each of these is one transaction.
+  RunId add_run(const std::string& identity);
+  // Takes one message for each answer, and fills in the rows.
+  void append(RunId run, std::span<StoredAnswer> answers, std::span<const Answer> messages);
+  void drop_provisional(RunId run);
+  // Where both have an answer, that of `into` stays.
+  void merge(RunId run, RunId into);
+  void mark_failed(RunId run);
+  // Drops the other runs of the same oracle.
+  void keep_only(RunId run);
 
  private:
   struct Closer {
@@ -52,7 +67,8 @@ class AnswerFile {
   class Transaction;
 
   void check_format();
-  void insert(OracleId oracle, std::span<const StoredAnswer> answers);
+  void migrate_from_format_1();
+  std::vector<StoredAnswer> read_where(const std::string& condition);
 
   Statement prepare(const std::string& sql);
   // True if there is a row to read.
@@ -66,6 +82,7 @@ class AnswerFile {
   Statement begin_;
   Statement commit_;
   Statement insert_;
+  Statement select_message_;
 };
 
 }  // namespace gramlearn

@@ -3,7 +3,6 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "oracle/budget_clock.hpp"
@@ -56,20 +55,39 @@ struct CachingOracle::State {
     }
   }
 
-  std::vector<Verdict> ask_inner(std::span<const std::string> inputs,
-                                 const std::vector<std::size_t>& indices) {
+  std::vector<Answer> ask_inner(std::span<const std::string> inputs,
+                                const std::vector<std::size_t>& indices, bool with_messages) {
     if (indices.empty()) {
       return {};
     }
-    if (indices.size() == inputs.size()) {
-      return inner.ask(inputs);
-    }
     std::vector<std::string> chosen;
-    chosen.reserve(indices.size());
-    for (const std::size_t i : indices) {
-      chosen.push_back(inputs[i]);
+    if (indices.size() < inputs.size()) {
+      chosen.reserve(indices.size());
+      for (const std::size_t i : indices) {
+        chosen.push_back(inputs[i]);
+      }
+      inputs = chosen;
     }
-    return inner.ask(chosen);
+    return with_messages ? inner.ask_with_messages(inputs) : without_messages(inner.ask(inputs));
+  }
+
+  std::vector<Answer> ask(std::span<const std::string> inputs, bool with_messages) {
+    clock.check();
+    const Novelties novel = novelties(inputs);
+    std::vector<Answer> fresh = ask_inner(inputs, novel.indices, with_messages);
+    std::vector<Answer> all(inputs.size());
+    for (std::size_t n = 0; n < novel.indices.size(); ++n) {
+      const std::size_t i = novel.indices[n];
+      remember(novel.digests[i], inputs[i], fresh.at(n).verdict);
+      all[i].message = std::move(fresh[n].message);
+    }
+    if (novel.over_budget) {
+      throw Stopped(StopReason::query_budget);
+    }
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i].verdict = answers.at(novel.digests[i]);
+    }
+    return all;
   }
 };
 
@@ -79,19 +97,11 @@ CachingOracle::CachingOracle(Oracle& inner, Budget budget)
 CachingOracle::~CachingOracle() = default;
 
 std::vector<Verdict> CachingOracle::ask(std::span<const std::string> inputs) {
-  check_budget();
-  const Novelties novel = state_->novelties(inputs);
-  const std::vector<Verdict> fresh = state_->ask_inner(inputs, novel.indices);
-  for (std::size_t n = 0; n < novel.indices.size(); ++n) {
-    state_->remember(novel.digests[novel.indices[n]], inputs[novel.indices[n]], fresh.at(n));
-  }
-  if (novel.over_budget) {
-    throw Stopped(StopReason::query_budget);
-  }
-  std::vector<Verdict> verdicts(inputs.size());
-  std::ranges::transform(novel.digests, verdicts.begin(),
-                         [&](const Digest& digest) { return state_->answers.at(digest); });
-  return verdicts;
+  return verdicts_of(state_->ask(inputs, false));
+}
+
+std::vector<Answer> CachingOracle::ask_with_messages(std::span<const std::string> inputs) {
+  return state_->ask(inputs, true);
 }
 
 std::vector<Verdict> CachingOracle::ask_again(std::span<const std::string> inputs) {

@@ -6,6 +6,7 @@
 
 #include "gramlearn/words.hpp"
 #include "oracle/digest.hpp"
+#include "run/seed_watcher.hpp"
 
 namespace gramlearn {
 namespace {
@@ -18,29 +19,6 @@ ProcessOptions process_options(const ProgramOptions& options) {
   process.resumed = options.store && options.resume;
   return process;
 }
-
-// Notes whether the oracle gives nothing but refusals.
-class AcceptWatcher final : public Oracle {
- public:
-  explicit AcceptWatcher(Oracle& inner) : inner_(inner) {}
-
-  std::vector<Verdict> ask(std::span<const std::string> inputs) override {
-    std::vector<Verdict> verdicts = inner_.ask(inputs);
-    answered_ |= !verdicts.empty();
-    accepted_ |= std::ranges::count(verdicts, Verdict::accept) > 0;
-    return verdicts;
-  }
-  std::vector<Verdict> ask_again(std::span<const std::string> inputs) override {
-    return inner_.ask_again(inputs);
-  }
-
-  [[nodiscard]] bool refuses_all() const { return answered_ && !accepted_; }
-
- private:
-  Oracle& inner_;
-  bool answered_ = false;
-  bool accepted_ = false;
-};
 
 LearnOptions with_vocabulary(LearnOptions options, const Inputs& seeds, Program& program) {
   try {
@@ -66,9 +44,17 @@ Program::Program(std::vector<std::string> command, const ProgramOptions& options
   }
 }
 
+void Program::finish() {
+  if (store_) {
+    store_->finish();
+  }
+}
+
 LearnedRun learn_program(const Inputs& seeds, Program& program, const LearnOptions& options) {
-  AcceptWatcher oracle(program.oracle());
   const LearnOptions informed = with_vocabulary(options, seeds, program);
+  program.process().expect_valid(seeds.texts);
+  program.process().watch_pace(options.budget.max_queries);
+  SeedWatcher oracle(program.oracle(), seeds.texts);
   Learned learned;
   try {
     learned = restart_if_withdrawn([&] { return learn(seeds.texts, oracle, informed); });
@@ -79,11 +65,15 @@ LearnedRun learn_program(const Inputs& seeds, Program& program, const LearnOptio
     throw OracleError(fmt::format("{}\nOn {} it {}", error.what(), seeds.names.at(0),
                                   program.process().explain(seeds.texts.at(0))));
   }
+  if (learned.stats.stop == StopReason::finished) {
+    program.finish();
+  }
   RunStats stats{std::move(learned.stats), program.process().executions(),
                  learned.grammar.rules.size(), std::string(name_of(program.process().driver()))};
   for (const std::size_t seed : stats.learning.rejected_seeds) {
     stats.rejected_seed_names.push_back(seeds.names.at(seed));
   }
+  stats.rejected_seed_messages = oracle.messages(stats.learning.rejected_seeds);
   return {std::move(learned.grammar), std::move(stats)};
 }
 

@@ -91,6 +91,7 @@ void read_lists(const Json& json, RunStats& stats) {
   read_list(json, "rejected_seeds", [&](const Json& seed) {
     read_member(seed, "index", run.rejected_seeds.emplace_back());
     stats.rejected_seed_names.push_back(bytes_from_json(seed.at("name")));
+    stats.rejected_seed_messages.push_back(bytes_from_json(seed.value("message", Json(""))));
   });
   read_list(json, "timeouts",
             [&](const Json& input) { run.timeouts.push_back(bytes_from_json(input)); });
@@ -168,8 +169,12 @@ std::string write_stats(const RunStats& stats) {
   json["rejected_seeds"] = Json::array();
   for (std::size_t n = 0; n < run.rejected_seeds.size(); ++n) {
     const auto& names = stats.rejected_seed_names;
+    const auto& said = stats.rejected_seed_messages;
     json["rejected_seeds"].push_back({{"index", run.rejected_seeds[n]},
                                       {"name", bytes_to_json(n < names.size() ? names[n] : "")}});
+    if (n < said.size() && !said[n].empty()) {
+      json["rejected_seeds"].back()["message"] = bytes_to_json(said[n]);
+    }
   }
   json["timeouts"] = list_to_json(run.timeouts, bytes_to_json);
   json["crashes"] = list_to_json(run.crashes, bytes_to_json);

@@ -3,9 +3,12 @@
 import logging
 import os
 import signal
+import subprocess
+import sys
 
 import dask
 import pytest
+from conftest import BUILD
 from distributed import Client, LocalCluster
 
 import gramlearn
@@ -67,3 +70,16 @@ def test_commands_run_on_the_workers(client):
 def test_exceptions_reach_the_caller(client):
     with pytest.raises(ZeroDivisionError):
         gramlearn.learn(SEEDS, dask_oracle(client, lambda text: 1 / 0))
+
+
+def test_the_given_client_is_used_and_messages_come_back(client):
+    # Only in a process of its own is there no default client.
+    script = f"""
+import distributed, gramlearn, gramlearn.dask
+with distributed.Client({client.scheduler.address!r}, set_as_default=False) as client:
+    oracle = gramlearn.dask.dask_oracle(client, gramlearn.rejects_by_raising(int, ValueError))
+    print([answer.message[:15] for answer in gramlearn.ask_with_messages(oracle, ["1", "x"])])
+"""
+    environment = {**os.environ, "PYTHONPATH": str(BUILD / "python")}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed == "['', 'invalid literal']\n"

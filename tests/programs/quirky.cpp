@@ -53,9 +53,12 @@ void* judge_when_filled(void* argument) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::puts("chatter that must not reach the protocol");
-  std::fflush(stdout);
-  return judge({reinterpret_cast<const char*>(data), size}) ? 0 : -1;
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  if (text.starts_with("))")) {
+    std::fwrite(data, 1, size, stdout);
+    std::fputs("unopened\n", stderr);
+  }
+  return judge(text) ? 0 : -1;
 }
 
 int main(int argc, char** argv) {

@@ -36,20 +36,6 @@ bool is_code(const std::filesystem::path& path) {
          (is_file(path) && std::ranges::count(script_extensions, path.extension().string()) > 0);
 }
 
-std::optional<std::string> find_on_path(const std::string& name) {
-  const char* variable = std::getenv("PATH");
-  const std::string folders = variable != nullptr ? variable : "/usr/bin:/bin";
-  for (std::size_t start = 0; start <= folders.size();) {
-    const std::size_t end = std::min(folders.find(':', start), folders.size());
-    const auto candidate = std::filesystem::path(folders.substr(start, end - start)) / name;
-    if (is_executable(candidate)) {
-      return candidate;
-    }
-    start = end + 1;
-  }
-  return std::nullopt;
-}
-
 std::string find_program(const std::string& name) {
   if (name.find('/') == std::string::npos) {
     if (const std::optional<std::string> found = find_on_path(name)) {
@@ -117,6 +103,20 @@ std::optional<std::vector<std::string>> split_plain_words(std::string_view line)
 }
 
 }  // namespace
+
+std::optional<std::string> find_on_path(const std::string& name) {
+  const char* variable = std::getenv("PATH");
+  const std::string folders = variable != nullptr ? variable : "/usr/bin:/bin";
+  for (std::size_t start = 0; start <= folders.size();) {
+    const std::size_t end = std::min(folders.find(':', start), folders.size());
+    const auto candidate = std::filesystem::path(folders.substr(start, end - start)) / name;
+    if (is_executable(candidate)) {
+      return candidate;
+    }
+    start = end + 1;
+  }
+  return std::nullopt;
+}
 
 Command::Command(std::vector<std::string> words, Kind kind) : words_(std::move(words)) {
   if (words_.empty() || words_[0].empty()) {

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace gramlearn {
+
+std::optional<std::string> find_on_path(const std::string& name);
 
 // An oracle's command line, with its program found.
 class Command {

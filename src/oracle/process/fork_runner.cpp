@@ -12,7 +12,7 @@ std::unique_ptr<ForkServer> ForkRunner::start_server(const Waiter& waiter) {
   }
 }
 
-std::optional<Verdict> ForkRunner::ask_server(const std::string& input, const Waiter& waiter) {
+std::optional<Outcome> ForkRunner::ask_server(const std::string& input, const Waiter& waiter) {
   // The server is put back only if it answers.
   std::unique_ptr<ForkServer> server = std::move(server_);
   if (!trust_.holds()) {
@@ -22,11 +22,11 @@ std::optional<Verdict> ForkRunner::ask_server(const std::string& input, const Wa
     if (!server) {
       server = start_server(waiter);
     }
-    const Verdict verdict = server->run(input, waiter);
-    if (verdict != Verdict::timeout) {
+    Outcome outcome = server->run(input, waiter);
+    if (outcome.verdict != Verdict::timeout) {
       server_ = std::move(server);
     }
-    return verdict;
+    return outcome;
   } catch (const ForkServerFault& fault) {
     if (server) {
       trust_.note_mishap(fault.reason);
@@ -37,11 +37,11 @@ std::optional<Verdict> ForkRunner::ask_server(const std::string& input, const Wa
   }
 }
 
-void ForkRunner::run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
+void ForkRunner::run(std::span<const std::string> inputs, std::span<Outcome> outcomes,
                      const Waiter& waiter) {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const std::optional<Verdict> forked = ask_server(inputs[i], waiter);
-    verdicts[i] = forked ? *forked : plain_.run_one(inputs[i], waiter);
+    std::optional<Outcome> forked = ask_server(inputs[i], waiter);
+    outcomes[i] = forked ? std::move(*forked) : plain_.run_one(inputs[i], waiter);
   }
 }
 

@@ -15,19 +15,16 @@ class ForkRunner final : public Runner {
   ForkRunner(RunContext& context, ForkTrust& trust)
       : context_(context), trust_(trust), plain_(context) {}
 
-  void run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
+  void run(std::span<const std::string> inputs, std::span<Outcome> outcomes,
            const Waiter& waiter) override;
-  Verdict retry(const std::string& input, const Waiter& waiter) override {
+  Outcome retry(const std::string& input, const Waiter& waiter) override {
     return plain_.retry(input, waiter);
-  }
-  std::string explain(const std::string& input, const Waiter& waiter) override {
-    return plain_.explain(input, waiter);
   }
 
  private:
   std::unique_ptr<ForkServer> start_server(const Waiter& waiter);
   // None if there is no server, or it failed.
-  std::optional<Verdict> ask_server(const std::string& input, const Waiter& waiter);
+  std::optional<Outcome> ask_server(const std::string& input, const Waiter& waiter);
 
   RunContext& context_;
   ForkTrust& trust_;

@@ -33,7 +33,8 @@ ForkServer::ForkServer(RunContext& context, const std::string& library, unsigned
                        const Waiter& waiter)
     : context_(context),
       input_path_(context.input_file()),
-      input_file_(create_input_file(input_path_, "")) {
+      input_file_(create_input_file(input_path_, "")),
+      output_(context.rules, input_path_) {
   fstat(input_file_.get(), &input_status_);
   const Descriptor reader(open(input_path_.c_str(), O_RDONLY | O_CLOEXEC), "open a temporary file");
   start({context.command.program(), context.command.words_for(input_path_),
@@ -55,11 +56,10 @@ void ForkServer::start(const Invocation& invocation, int standard_input, unsigne
   const PollFlag traced;
   std::promise<void> started;
   std::future<void> running = started.get_future();
-  const int null = context_.null.get();
+  const Streams streams{standard_input, output_.output_end(), output_.errors_end()};
   std::future<void> trace = std::async(std::launch::async, [&] {
     try {
-      server_.emplace(
-          start_traced(invocation, {standard_input, null, null}, channel_.theirs.get()));
+      server_.emplace(start_traced(invocation, streams, channel_.theirs.get()));
     } catch (...) {
       started.set_exception(std::current_exception());
       return;
@@ -75,6 +75,7 @@ void ForkServer::start(const Invocation& invocation, int standard_input, unsigne
   });
   running.get();
   channel_.theirs = {};
+  output_.close_ends();
   try {
     if (!waiter.wait_readable(traced.fd(), deadline_after(context_.options.timeout_seconds))) {
       throw ForkServerFault{"it does not reach its input within the timeout"};
@@ -92,12 +93,13 @@ ForkServer::~ForkServer() {
   shutdown(channel_.ours.get(), SHUT_RDWR);
   pollfd exit{server_->exit_fd(), POLLIN, 0};
   poll(&exit, 1, grace_milliseconds);
-  unlink(input_path_.c_str());
+  std::error_code ignored;
+  std::filesystem::remove_all(std::filesystem::path(input_path_).parent_path(), ignored);
 }
 
-std::optional<Message> ForkServer::receive(const Waiter& waiter) const {
-  if (!waiter.wait_readable(channel_.ours.get(),
-                            deadline_after(context_.options.timeout_seconds))) {
+std::optional<Message> ForkServer::receive(const Waiter& waiter) {
+  if (!output_.wait_readable(waiter, channel_.ours.get(),
+                             deadline_after(context_.options.timeout_seconds))) {
     return std::nullopt;
   }
   Message message{};
@@ -107,13 +109,14 @@ std::optional<Message> ForkServer::receive(const Waiter& waiter) const {
   return message;
 }
 
-Verdict ForkServer::run(const std::string& input, const Waiter& waiter) {
+Outcome ForkServer::run(const std::string& input, const Waiter& waiter) {
   overwrite(input_file_, input);
+  output_.take();  // the last run's children may have printed as they were killed
   ++context_.executions;
   send(channel_.ours.get(), "!", 1, MSG_NOSIGNAL);
   const std::optional<Message> message = receive(waiter);
   if (!message) {
-    return Verdict::timeout;
+    return {Verdict::timeout};
   }
   if (message->kind != Message::Kind::ended) {
     throw ForkServerFault{"it signals itself by a process id from before the fork"};
@@ -123,7 +126,7 @@ Verdict ForkServer::run(const std::string& input, const Waiter& waiter) {
       now.st_mode != input_status_.st_mode) {
     throw ForkServerFault{"it removes or replaces its input"};
   }
-  return verdict_of_status(message->value);
+  return context_.rules.judge_exit(message->value, output_.take());
 }
 
 }  // namespace gramlearn

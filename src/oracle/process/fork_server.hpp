@@ -19,7 +19,7 @@ class ForkServer {
   ForkServer(RunContext& context, const std::string& library, unsigned stats_to_pass,
              const Waiter& waiter);
   // Throws ForkServerFault.
-  Verdict run(const std::string& input, const Waiter& waiter);
+  Outcome run(const std::string& input, const Waiter& waiter);
 
   ForkServer(const ForkServer&) = delete;
   ForkServer& operator=(const ForkServer&) = delete;
@@ -28,13 +28,14 @@ class ForkServer {
  private:
   void start(const Invocation& invocation, int standard_input, unsigned stats_to_pass,
              const Waiter& waiter);
-  std::optional<fork_protocol::Message> receive(const Waiter& waiter) const;
+  std::optional<fork_protocol::Message> receive(const Waiter& waiter);
 
   RunContext& context_;
   std::string input_path_;
   // The program may already hold the file open, so every input goes into this same file.
   Descriptor input_file_;
   struct stat input_status_ {};
+  Output output_;
   Channel channel_;
   std::optional<Child> server_;
 };

@@ -14,24 +14,27 @@ class LinesRunner final : public Runner {
   LinesRunner(RunContext& context, Invocation invocation);
   ~LinesRunner() override;
 
-  [[nodiscard]] std::size_t appetite() const override { return appetite_; }
-  void run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
+  [[nodiscard]] std::size_t appetite() const override { return one_by_one_ ? 1 : appetite_; }
+  void run(std::span<const std::string> inputs, std::span<Outcome> outcomes,
            const Waiter& waiter) override;
-  Verdict retry(const std::string& input, const Waiter& waiter) override;
-  std::string explain(const std::string& input, const Waiter& waiter) override;
+  Outcome retry(const std::string& input, const Waiter& waiter) override;
 
  private:
   class Worker;
 
   std::unique_ptr<Worker> start(const Waiter& waiter);
-  // Sends one batch, and gives the number of answers. The next verdict says why they ended early.
-  std::size_t exchange(std::span<const std::string> inputs, std::span<Verdict> verdicts,
+  // Sends one batch, and gives the number of outcomes that stand. A lone input always gets one.
+  std::size_t exchange(std::span<const std::string> inputs, std::span<Outcome> outcomes,
                        const Waiter& waiter, bool patient);
+  [[nodiscard]] Outcome read_answer(std::string_view line) const;
+  [[nodiscard]] bool hosts_harness() const { return context_.options.driver == Driver::harness; }
 
   RunContext& context_;
   Invocation invocation_;
   std::unique_ptr<Worker> worker_;
   std::size_t appetite_ = 1;
+  // A harness has printed something, and only a batch of one shows for which input.
+  bool one_by_one_ = false;
 };
 
 }  // namespace gramlearn

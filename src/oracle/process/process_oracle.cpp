@@ -1,16 +1,20 @@
 #include "gramlearn/process_oracle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <array>
+#include <climits>
 
 #include "oracle/budget_clock.hpp"
 #include "oracle/process/file_watch.hpp"
 #include "oracle/process/fork_runner.hpp"
+#include "oracle/process/harness.hpp"
 #include "oracle/process/job_pool.hpp"
 #include "oracle/process/lines_runner.hpp"
+#include "oracle/process/pace.hpp"
+#include "oracle/process/presence.hpp"
 
 namespace gramlearn {
 namespace {
@@ -21,6 +25,26 @@ constexpr unsigned max_jobs = 1024;
 unsigned usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : max_jobs;
+}
+
+void check_input_name(const std::string& name, Driver driver) {
+  if (name.empty() || name == "." || name == ".." || name.size() > NAME_MAX ||
+      name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+    throw InputError(fmt::format(
+        "--input-name '{}': this is not the name of a file; give one without a folder, such as "
+        "Main.java",
+        name));
+  }
+  if (driver == Driver::lines || driver == Driver::harness) {
+    throw InputError(fmt::format("--driver {} passes no file to the oracle; remove --input-name",
+                                 name_of(driver)));
+  }
+}
+
+std::vector<Verdict> verdicts_in(std::span<const Outcome> outcomes) {
+  std::vector<Verdict> verdicts(outcomes.size());
+  std::ranges::transform(outcomes, verdicts.begin(), &Outcome::verdict);
+  return verdicts;
 }
 
 ProcessOptions checked_options(ProcessOptions options, const Command& command) {
@@ -38,6 +62,9 @@ ProcessOptions checked_options(ProcessOptions options, const Command& command) {
     throw InputError(fmt::format("--driver {} passes no file to the oracle; remove the @@",
                                  name_of(options.driver)));
   }
+  if (options.input_name) {
+    check_input_name(*options.input_name, options.driver);
+  }
   options.jobs = options.jobs == 0 ? usable_cores() : options.jobs;
   return options;
 }
@@ -53,33 +80,44 @@ class ProcessOracle::State {
         context(command, options),
         clock_({std::nullopt, options.max_seconds, options.interrupted}),
         runners_(options.jobs),
-        pool_([this] { clock_.check(); }) {
+        pool_([this] {
+          clock_.check();
+          update_pace();
+        }) {
     if (options.driver == Driver::automatic || options.driver == Driver::fork) {
       trust_.emplace();
-    } else if (options.driver == Driver::harness) {
-      harness_host_.emplace(EmbeddedFile::Which::harness_host);
     }
   }
 
-  std::vector<Verdict> ask(std::span<const std::string> inputs, bool confirm) {
-    std::vector<Verdict> verdicts = forking() ? run_checked(inputs, confirm) : run_all(inputs);
-    if (review_trust()) {
-      verdicts = run_all(inputs);
+  std::vector<Answer> ask(std::span<const std::string> inputs, bool confirm) {
+    if (pace) {
+      pace->start_batch();
     }
-    retry_timeouts(inputs, verdicts);
-    if (std::ranges::count(verdicts, Verdict::crash) > 0) {
+    prepare();
+    std::vector<Outcome> outcomes = forking() ? run_checked(inputs, confirm) : run_all(inputs);
+    if (review_trust()) {
+      outcomes = run_all(inputs);
+    }
+    retry_timeouts(inputs, outcomes);
+    if (std::ranges::count(outcomes, Verdict::crash, &Outcome::verdict) > 0) {
       stop_if_interrupted();
     }
+    check_presence(inputs, outcomes);
+    update_pace();
     answered_by_fork_ |= forking();
-    return verdicts;
+    std::vector<Answer> answers;
+    answers.reserve(outcomes.size());
+    for (Outcome& outcome : outcomes) {
+      // How much a run has printed by its timeout is a matter of chance.
+      const bool told = outcome.verdict == Verdict::reject || outcome.verdict == Verdict::crash;
+      answers.push_back({outcome.verdict, told ? std::move(outcome.printed.message) : ""});
+    }
+    return answers;
   }
 
   std::string explain(const std::string& input) {
-    std::string phrase;
-    pool_.run(1, [&](unsigned job, const Waiter& waiter) {
-      phrase = runner(job).explain(input, waiter);
-    });
-    return phrase;
+    prepare();
+    return describe(run_plainly(input), options);
   }
 
   std::vector<std::filesystem::path> files_read(const std::string& input) {
@@ -96,8 +134,54 @@ class ProcessOracle::State {
   const Command command;
   const ProcessOptions options;
   RunContext context;
+  PresenceCheck presence{command, options};
+  std::optional<PaceWatch> pace;
 
  private:
+  void update_pace() {
+    if (pace) {
+      pace->update(context.executions);
+    }
+  }
+
+  // What must be found out before the first run.
+  void prepare() {
+    if (prepared_) {
+      return;
+    }
+    if (options.driver == Driver::harness && !harness_) {
+      pool_.run(1, [&](unsigned, const Waiter& waiter) { harness_.emplace(context, waiter); });
+    }
+    if (options.accept_if && accepts_nonsense()) {
+      context.rules.require_accept_if();
+      if (options.on_notice) {
+        options.on_notice(command.words()[0] +
+                          " succeeds even on nonsense, so only what --accept-if matches is valid");
+      }
+    }
+    prepared_ = true;
+  }
+
+  bool accepts_nonsense() {
+    constexpr std::array nonsense{")]}\x01\xff<'\"\\{[(", "\"a\" b,,=\n\t:@ ) >\n'"};
+    return std::ranges::all_of(nonsense, [&](const std::string& input) {
+      const Outcome outcome = run_plainly(input);
+      check_presence({&input, 1}, {&outcome, 1});
+      return outcome.verdict == Verdict::accept && !outcome.printed.marks.accept_if;
+    });
+  }
+
+  void check_presence(std::span<const std::string> inputs, std::span<const Outcome> outcomes) {
+    presence.check(inputs, outcomes, [&](const std::string& input) { return run_plainly(input); });
+  }
+
+  Outcome run_plainly(const std::string& input) {
+    Outcome outcome;
+    pool_.run(
+        1, [&](unsigned job, const Waiter& waiter) { outcome = runner(job).retry(input, waiter); });
+    return outcome;
+  }
+
   Runner& runner(unsigned job) {
     if (!runners_[job]) {
       runners_[job] = make_runner();
@@ -112,11 +196,10 @@ class ProcessOracle::State {
     if (options.driver == Driver::spawn) {
       return std::make_unique<SpawnRunner>(context);
     }
-    Invocation worker{command.program(), command.words(), context.workspace.environment()};
-    if (harness_host_) {
-      worker.arguments[0] = std::exchange(worker.program, harness_host_->path());
-    }
-    return std::make_unique<LinesRunner>(context, std::move(worker));
+    return std::make_unique<LinesRunner>(
+        context,
+        harness_ ? harness_->invocation()
+                 : Invocation{command.program(), command.words(), context.workspace.environment()});
   }
 
   // Hands the items 0 to count - 1 to at most `jobs` jobs, in slices of at most `appetite` items.
@@ -140,63 +223,67 @@ class ProcessOracle::State {
     });
   }
 
-  std::vector<Verdict> run_all(std::span<const std::string> inputs) {
-    std::vector<Verdict> verdicts(inputs.size());
+  std::vector<Outcome> run_all(std::span<const std::string> inputs) {
+    std::vector<Outcome> outcomes(inputs.size());
     share_out(
         inputs.size(), options.jobs, [](const Runner& runner) { return runner.appetite(); },
         [&](Runner& runner, std::size_t first, std::size_t size, const Waiter& waiter) {
-          runner.run(inputs.subspan(first, size), std::span(verdicts).subspan(first, size), waiter);
+          runner.run(inputs.subspan(first, size), std::span(outcomes).subspan(first, size), waiter);
         });
-    return verdicts;
+    return outcomes;
   }
 
-  // The plain runs for `checks`, and beside them, if `verdicts` is not empty, the batch itself.
-  std::vector<Verdict> run_checks(std::span<const std::string> inputs,
+  // The plain runs for `checks`, and beside them, if `outcomes` is not empty, the batch itself.
+  std::vector<Outcome> run_checks(std::span<const std::string> inputs,
                                   const std::vector<std::size_t>& checks,
-                                  std::span<Verdict> verdicts, unsigned jobs) {
-    std::vector<Verdict> second(checks.size());
+                                  std::span<Outcome> outcomes, unsigned jobs) {
+    std::vector<Outcome> second(checks.size());
     share_out(
-        checks.size() + verdicts.size(), jobs, [](const Runner&) { return std::size_t{1}; },
+        checks.size() + outcomes.size(), jobs, [](const Runner&) { return std::size_t{1}; },
         [&](Runner& runner, std::size_t n, std::size_t, const Waiter& waiter) {
           if (n < checks.size()) {
             second[n] = runner.retry(inputs[checks[n]], waiter);
           } else {
             const std::size_t i = n - checks.size();
-            runner.run(inputs.subspan(i, 1), verdicts.subspan(i, 1), waiter);
+            runner.run(inputs.subspan(i, 1), outcomes.subspan(i, 1), waiter);
           }
         });
     return second;
   }
 
-  std::vector<Verdict> run_checked(std::span<const std::string> inputs, bool check_everything) {
-    std::vector<Verdict> verdicts(inputs.size());
-    const auto check = [&](const std::vector<std::size_t>& checks, std::span<Verdict> to_fill) {
-      const std::vector<Verdict> plain = run_checks(inputs, checks, to_fill, options.jobs);
+  std::vector<Outcome> run_checked(std::span<const std::string> inputs, bool check_everything) {
+    std::vector<Outcome> outcomes(inputs.size());
+    const auto check = [&](const std::vector<std::size_t>& checks, std::span<Outcome> to_fill) {
+      const std::vector<Outcome> plain = run_checks(inputs, checks, to_fill, options.jobs);
       for (std::size_t n = 0; n < checks.size(); ++n) {
-        if (verdicts[checks[n]] != Verdict::timeout) {
-          trust_->compare(inputs[checks[n]], verdicts[checks[n]], plain[n]);
+        Outcome& forked = outcomes[checks[n]];
+        // A program that has gone missing is no fault of the fork server.
+        if (may_be_missing(plain[n])) {
+          forked = plain[n];
+        } else if (forked.verdict != Verdict::timeout && !may_be_missing(forked)) {
+          trust_->compare(inputs[checks[n]], forked.verdict, plain[n].verdict);
         }
       }
     };
-    check(trust_->checks_ahead(inputs.size(), check_everything), verdicts);
-    check(trust_->checks_called_for(verdicts), {});
-    return verdicts;
+    check(trust_->checks_ahead(inputs.size(), check_everything), outcomes);
+    check(trust_->checks_called_for(verdicts_in(outcomes)), {});
+    return outcomes;
   }
 
   // Our own jobs may have been the load, so each retry gets a core.
-  void retry_timeouts(std::span<const std::string> inputs, std::vector<Verdict>& verdicts) {
+  void retry_timeouts(std::span<const std::string> inputs, std::vector<Outcome>& outcomes) {
     std::vector<std::size_t> late;
-    for (std::size_t i = 0; i < verdicts.size(); ++i) {
-      if (verdicts[i] == Verdict::timeout) {
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (outcomes[i].verdict == Verdict::timeout) {
         late.push_back(i);
       }
     }
-    const std::vector<Verdict> second =
+    const std::vector<Outcome> second =
         run_checks(inputs, late, {}, std::min(options.jobs, cores_));
     for (std::size_t n = 0; n < late.size(); ++n) {
-      verdicts[late[n]] = second[n];
+      outcomes[late[n]] = second[n];
       if (forking()) {
-        trust_->compare(inputs[late[n]], Verdict::timeout, second[n]);
+        trust_->compare(inputs[late[n]], Verdict::timeout, second[n].verdict);
       }
     }
   }
@@ -241,7 +328,8 @@ class ProcessOracle::State {
   std::optional<ForkTrust> trust_;
   bool answered_by_fork_ = options.resumed;
   bool loss_announced_ = false;
-  std::optional<EmbeddedFile> harness_host_;
+  bool prepared_ = false;
+  std::optional<HarnessHost> harness_;
   std::vector<std::unique_ptr<Runner>> runners_;
   JobPool pool_;
 };
@@ -252,14 +340,28 @@ ProcessOracle::ProcessOracle(std::vector<std::string> command, const ProcessOpti
 ProcessOracle::~ProcessOracle() = default;
 
 std::vector<Verdict> ProcessOracle::ask(std::span<const std::string> inputs) {
+  return verdicts_of(state_->ask(inputs, false));
+}
+
+std::vector<Answer> ProcessOracle::ask_with_messages(std::span<const std::string> inputs) {
   return state_->ask(inputs, false);
 }
 
 std::vector<Verdict> ProcessOracle::ask_again(std::span<const std::string> inputs) {
-  return state_->ask(inputs, true);
+  return verdicts_of(state_->ask(inputs, true));
 }
 
 bool ProcessOracle::provisional() const { return state_->forking(); }
+
+void ProcessOracle::expect_valid(std::span<const std::string> inputs) {
+  state_->presence.expect_valid(inputs);
+}
+
+void ProcessOracle::watch_pace(std::optional<std::uint64_t> max_queries) {
+  if (state_->options.on_notice) {
+    state_->pace.emplace(state_->options, max_queries);
+  }
+}
 
 std::string ProcessOracle::explain(const std::string& input) { return state_->explain(input); }
 
@@ -274,7 +376,16 @@ Driver ProcessOracle::driver() const {
 
 unsigned ProcessOracle::jobs() const { return state_->options.jobs; }
 
-std::string ProcessOracle::identity() const { return state_->command.identity(); }
+std::string ProcessOracle::identity() const {
+  std::string identity = state_->command.identity();
+  const auto add = [&](std::string_view option, const std::optional<std::string>& value) {
+    identity += value ? fmt::format(" [{} {:?}]", option, *value) : "";
+  };
+  add("--input-name", state_->options.input_name);
+  add("--accept-if", state_->options.accept_if);
+  add("--reject-if", state_->options.reject_if);
+  return identity;
+}
 
 std::vector<std::filesystem::path> ProcessOracle::code_files() const {
   return state_->command.code_files();

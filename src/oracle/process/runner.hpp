@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <atomic>
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 #include "gramlearn/process_oracle.hpp"
 #include "oracle/process/command.hpp"
+#include "oracle/process/output.hpp"
 #include "oracle/process/waiter.hpp"
 #include "oracle/process/workspace.hpp"
 
@@ -17,15 +19,17 @@ namespace gramlearn {
 // What the jobs of one oracle share.
 struct RunContext {
   RunContext(const Command& command, const ProcessOptions& options)
-      : command(command), options(options) {}
+      : command(command), options(options), rules(options) {}
 
-  // A new name for an input's file.
+  // A new path for an input's file. All have one name and one length, as messages may show either.
   std::string input_file() {
-    return workspace.folder() / ("input-" + std::to_string(++files) + options.suffix);
+    return workspace.folder() / fmt::format("{:06}", ++files) /
+           options.input_name.value_or("input" + options.suffix);
   }
 
   const Command& command;
   const ProcessOptions& options;
+  OutputRules rules;
   Workspace workspace;
   Descriptor null{open("/dev/null", O_RDWR | O_CLOEXEC), "open /dev/null"};
   std::atomic<std::uint64_t> executions = 0;
@@ -42,12 +46,10 @@ class Runner {
 
   // How many inputs `run` would like at once.
   [[nodiscard]] virtual std::size_t appetite() const { return 1; }
-  virtual void run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
+  virtual void run(std::span<const std::string> inputs, std::span<Outcome> outcomes,
                    const Waiter& waiter) = 0;
   // A second opinion, from a new process. Time spent waiting for a core does not count.
-  virtual Verdict retry(const std::string& input, const Waiter& waiter) = 0;
-  // How one run ends and what it prints, as a phrase that follows "it".
-  virtual std::string explain(const std::string& input, const Waiter& waiter) = 0;
+  virtual Outcome retry(const std::string& input, const Waiter& waiter) = 0;
 };
 
 }  // namespace gramlearn

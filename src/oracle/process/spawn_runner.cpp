@@ -1,10 +1,9 @@
 #include "oracle/process/spawn_runner.hpp"
 
-#include <fmt/core.h>
+#include <sys/stat.h>
 
-#include <array>
+#include <optional>
 
-#include "gramlearn/text.hpp"
 #include "oracle/process/patient_deadline.hpp"
 
 namespace gramlearn {
@@ -20,8 +19,11 @@ int status_of_ended(Child& child) {
 }  // namespace
 
 Descriptor create_input_file(const std::string& path, std::string_view input) {
-  if (unlink(path.c_str()) != 0 && errno == EISDIR) {
+  const int error = unlink(path.c_str()) == 0 ? 0 : errno;
+  if (error == EISDIR) {
     std::filesystem::remove_all(path);
+  } else if (error == ENOENT) {
+    mkdir(std::filesystem::path(path).parent_path().c_str(), S_IRWXU);
   }
   Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
                   "make a temporary file");
@@ -35,61 +37,40 @@ SpawnRunner::SpawnRunner(RunContext& context)
       invocation_{context.command.program(), context.command.words_for(input_file_),
                   context.workspace.environment()} {}
 
-Child SpawnRunner::start(const std::string& input, int output) {
+Child SpawnRunner::start(const std::string& input, const Output& output) {
   create_input_file(input_file_, input);
   ++context_.executions;
   if (context_.command.names_input()) {
-    return {invocation_, {context_.null.get(), output, output}};
+    return {invocation_, {context_.null.get(), output.output_end(), output.errors_end()}};
   }
   const Descriptor file(open(input_file_.c_str(), O_RDONLY | O_CLOEXEC), "open a temporary file");
-  return {invocation_, {file.get(), output, output}};
+  return {invocation_, {file.get(), output.output_end(), output.errors_end()}};
 }
 
-Verdict SpawnRunner::run_one(const std::string& input, const Waiter& waiter) {
-  Child child = start(input, context_.null.get());
-  return waiter.wait_readable(child.exit_fd(), deadline_after(context_.options.timeout_seconds))
-             ? verdict_of_status(status_of_ended(child))
-             : Verdict::timeout;
-}
-
-void SpawnRunner::run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
-                      const Waiter& waiter) {
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    verdicts[i] = run_one(inputs[i], waiter);
+Outcome SpawnRunner::run_one(const std::string& input, const Waiter& waiter, bool patient) {
+  Output output(context_.rules, input_file_);
+  Child child = start(input, output);
+  output.close_ends();
+  const double limit = context_.options.timeout_seconds;
+  std::optional<PatientDeadline> patience;
+  if (patient) {
+    patience.emplace(child, limit);
   }
-}
-
-Verdict SpawnRunner::retry(const std::string& input, const Waiter& waiter) {
-  Child child = start(input, context_.null.get());
-  PatientDeadline deadline(child, context_.options.timeout_seconds);
-  while (!waiter.wait_readable(child.exit_fd(), deadline.get())) {
-    if (!deadline.extend()) {
-      return Verdict::timeout;
+  while (!output.wait_readable(waiter, child.exit_fd(),
+                               patience ? patience->get() : deadline_after(limit))) {
+    if (!patience || !patience->extend()) {
+      return context_.rules.judge(Verdict::timeout, output.take());
     }
   }
-  return verdict_of_status(status_of_ended(child));
+  const int status = status_of_ended(child);
+  return context_.rules.judge_exit(status, output.take());
 }
 
-std::string SpawnRunner::explain(const std::string& input, const Waiter& waiter) {
-  constexpr std::size_t max_shown = 300;
-  std::array ends{-1, -1};
-  const Descriptor reader(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1, "make a pipe");
-  const Descriptor writer(ends[1], "make a pipe");
-  Child child = start(input, writer.get());
-  const Deadline deadline = deadline_after(context_.options.timeout_seconds);
-  std::array watched{pollfd{child.exit_fd(), POLLIN, 0}, pollfd{reader.get(), POLLIN, 0}};
-  std::string printed;
-  while (waiter.wait(watched, deadline) && watched[1].revents != 0 &&
-         std::chrono::steady_clock::now() < deadline) {
-    std::array<char, 4096> block;
-    const ssize_t count = std::max<ssize_t>(0, read(reader.get(), block.data(), block.size()));
-    printed.append(block.data(), std::min<std::size_t>(count, max_shown - printed.size()));
+void SpawnRunner::run(std::span<const std::string> inputs, std::span<Outcome> outcomes,
+                      const Waiter& waiter) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    outcomes[i] = run_one(inputs[i], waiter);
   }
-  printed.erase(printed.find_last_not_of(" \r\n") + 1);
-  const std::string end = watched[0].revents != 0 ? describe_status(status_of_ended(child))
-                                                  : fmt::format("ran past the timeout of {} s",
-                                                                context_.options.timeout_seconds);
-  return fmt::format("{} and printed {}", end, printed.empty() ? "nothing" : quote(printed));
 }
 
 }  // namespace gramlearn

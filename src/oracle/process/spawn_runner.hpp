@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "oracle/process/child.hpp"
 #include "oracle/process/runner.hpp"
 
@@ -12,15 +10,16 @@ class SpawnRunner final : public Runner {
  public:
   explicit SpawnRunner(RunContext& context);
 
-  void run(std::span<const std::string> inputs, std::span<Verdict> verdicts,
+  void run(std::span<const std::string> inputs, std::span<Outcome> outcomes,
            const Waiter& waiter) override;
-  Verdict retry(const std::string& input, const Waiter& waiter) override;
-  std::string explain(const std::string& input, const Waiter& waiter) override;
+  Outcome retry(const std::string& input, const Waiter& waiter) override {
+    return run_one(input, waiter, true);
+  }
 
-  Verdict run_one(const std::string& input, const Waiter& waiter);
+  Outcome run_one(const std::string& input, const Waiter& waiter, bool patient = false);
 
  private:
-  Child start(const std::string& input, int output);
+  Child start(const std::string& input, const Output& output);
 
   RunContext& context_;
   std::string input_file_;

@@ -13,6 +13,7 @@
 #include <cstdlib>
 
 #include "gramlearn/errors.hpp"
+#include "oracle/process/sanitizers.hpp"
 
 namespace gramlearn {
 namespace {
@@ -74,7 +75,8 @@ fs::path make_temporary_folder() {
   if (mkdtemp(name.data()) == nullptr) {
     fail_system("make a temporary folder in " + parent.string() + " (TMPDIR)");
   }
-  return name;
+  // Messages are searched for this path, which some programs resolve.
+  return fs::canonical(name);
 }
 
 }  // namespace
@@ -85,6 +87,7 @@ Workspace::Workspace() {
   for (char** variable = environ; *variable != nullptr; ++variable) {
     environment_.emplace_back(*variable);
   }
+  add_sanitizer_options(environment_);
   set_variable(environment_, "TMPDIR", folder_);
   set_variable(environment_, mark_variable, folder_);
   const std::string mark = environment_.back() + '\0';

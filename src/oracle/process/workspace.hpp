@@ -20,7 +20,7 @@ class Workspace {
   ~Workspace();
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  // Ours, with TMPDIR inside the folder, and a mark.
+  // Ours, with TMPDIR inside the folder, options for sanitizers, and a mark.
   [[nodiscard]] const std::vector<std::string>& environment() const { return environment_; }
 
  private:

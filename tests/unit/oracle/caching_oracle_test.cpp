@@ -41,6 +41,16 @@ TEST(CachingOracle, AnswersUpToTheBudgetAndThenStops) {
   EXPECT_EQ(stop_of([&] { oracle.ask_again(Texts{"new"}); }), StopReason::query_budget);
 }
 
+TEST(CachingOracle, GivesAMessageWithTheFirstAnswerAndCountsAlike) {
+  EvenLength inner;
+  CachingOracle oracle(inner.oracle, {.max_queries = 3});
+  oracle.accepts("a");
+  EXPECT_EQ(oracle.ask_with_messages(Texts{"a", "b", "b", "cc"}),
+            (Answers{{no}, {no, "odd: b"}, {no}, {yes}}));
+  EXPECT_EQ(stop_of([&] { oracle.ask_with_messages(Texts{"d"}); }), StopReason::query_budget);
+  EXPECT_EQ(inner.asked, (Texts{"a", "b", "cc"}));
+}
+
 TEST(CachingOracle, StopsForTimeAndInterrupts) {
   EvenLength inner;
   CachingOracle late(inner.oracle, {.max_seconds = 0});

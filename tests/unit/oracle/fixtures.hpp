@@ -15,6 +15,7 @@ namespace gramlearn {
 
 using Texts = std::vector<std::string>;
 using Verdicts = std::vector<Verdict>;
+using Answers = std::vector<Answer>;
 
 inline constexpr Verdict yes = Verdict::accept;
 inline constexpr Verdict no = Verdict::reject;
@@ -64,15 +65,15 @@ class InFolder : public testing::Test {
 struct EvenLength {
   Texts asked;
   FunctionOracle oracle{[this](std::span<const std::string> inputs) {
-    Verdicts verdicts;
+    Answers answers;
     for (const std::string& input : inputs) {
       asked.push_back(input);
-      verdicts.push_back(input == "hang"         ? Verdict::timeout
-                         : input == "crash"      ? Verdict::crash
-                         : input.size() % 2 == 0 ? yes
-                                                 : no);
+      answers.push_back(input == "hang"         ? Answer{Verdict::timeout}
+                        : input == "crash"      ? Answer{Verdict::crash, "boom"}
+                        : input.size() % 2 == 0 ? Answer{yes}
+                                                : Answer{no, "odd: " + input});
     }
-    return verdicts;
+    return answers;
   }};
 };
 

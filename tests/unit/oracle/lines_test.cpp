@@ -37,9 +37,36 @@ TEST(Lines, AnInputIsNotBlamedForAWorkerThatDiesOfAge) {
   EXPECT_EQ(oracle.ask(Texts(10, "")), Verdicts(10, yes));
 }
 
+TEST(Lines, TextAfterTheVerdictIsTheMessage) {
+  const auto ask = [](const std::string& per_input, ProcessOptions options = {}) {
+    options.driver = Driver::lines;
+    return ProcessOracle(shell_worker(per_input), options).ask_with_messages(Texts{""}).at(0);
+  };
+  EXPECT_EQ(ask("echo reject"), Answer{no});
+  EXPECT_EQ(ask(R"(printf '%s\n' 'reject  a\nb\\n\q')"), (Answer{no, " a\nb\\n\\q"}));
+  EXPECT_EQ(ask("head -c 9000000 /dev/zero >&2; echo accept fine"), Answer{yes});
+  EXPECT_EQ(ask("printf 'accept %90000s\\n' error", {.reject_if = "error"}),
+            (Answer{no, std::string(Answer::max_message_bytes, ' ')}));
+  EXPECT_EQ(ask("echo boom >&2; exit 1"), (Answer{Verdict::crash, "boom\n"}));
+  EXPECT_MENTIONS(message_of<OracleError>([&] { ask("exec no-such-parser"); }), "not found");
+}
+
+TEST(Harness, EachRejectionHasItsOwnMessage) {
+  const Texts inputs = parentheses(8);
+  Answers expected = without_messages(balanced(inputs));
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].starts_with("))")) {
+      expected[i].message = "unopened\n" + inputs[i];
+    }
+  }
+  ProcessOracle oracle(harness, {.driver = Driver::harness, .jobs = 2});
+  EXPECT_EQ(oracle.ask_with_messages(inputs), expected);
+}
+
 TEST(Lines, BreachesOfTheProtocolAreExplained) {
   const auto failure = [](const Texts& command) { return failure_of(command, Driver::lines); };
   EXPECT_MENTIONS(failure({"false"}), "exited with status 1 before it was ready");
+  EXPECT_MENTIONS(failure({"sh", "-c", "no-such-worker"}), "no-such-worker: not found");
   EXPECT_MENTIONS(failure({"echo", "hello"}), "printed \"hello\"");
   EXPECT_MENTIONS(failure({"cat", "/dev/zero"}), "the worker printed");
   EXPECT_MENTIONS(failure(shell_worker("echo maybe")), "printed \"maybe\"");

@@ -12,8 +12,9 @@ class Store : public InFolder {
   // What a run that needs these answers has to ask.
   Texts run(const Texts& inputs, const StoreOptions& options) {
     EvenLength inner;
-    EXPECT_EQ(StoredOracle(inner.oracle, file(), options).ask(inputs),
-              EvenLength().oracle.ask(inputs));
+    StoredOracle oracle(inner.oracle, file(), options);
+    EXPECT_EQ(oracle.ask(inputs), EvenLength().oracle.ask(inputs));
+    oracle.finish();
     return inner.asked;
   }
 
@@ -95,7 +96,7 @@ TEST_F(Store, DamagedAndForeignFilesAreRefusedAndKept) {
   EXPECT_MENTIONS(refusal("x"), "not an answer store");
   EXPECT_MENTIONS(refusal("start ::= \"somebody's grammar\"\n"), "not an answer store");
   EXPECT_MENTIONS(refusal(with_byte(application_field, 'x')), "not an answer store");
-  EXPECT_MENTIONS(refusal(with_byte(version_field, 2)), "has format 2");
+  EXPECT_MENTIONS(refusal(with_byte(version_field, 3)), "has format 3");
   EXPECT_MENTIONS(refusal(whole.substr(0, whole.size() / 2)), "damaged");
   EXPECT_MENTIONS(refusal(with_byte(question, static_cast<char>(~whole[question]))), "damaged");
 }
