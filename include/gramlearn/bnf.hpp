@@ -52,6 +52,8 @@ enum class Recursion : std::uint8_t { left, right };
 
 // The same language in linear size. Rule n becomes nonterminal n; helpers follow, with unique names
 // made from their rule's. Equal character sets share a terminal, and none is empty.
+// A token grammar is lowered. Nonterminal n is then rule n as a whole input; the copies of a rule
+// that lowering makes all bear its name, and `repetition` applies to the syntax rules alone.
 // Throws InputError for a grammar without rules, or with a reference to a missing one.
 Bnf to_bnf(const Grammar& grammar, Recursion repetition = Recursion::left);
 

@@ -17,6 +17,8 @@ std::string write_ebnf(const Grammar& grammar);
 Grammar read_json(std::string_view text, std::string_view source = "grammar");
 std::string write_json(const Grammar& grammar);
 
+// The % lines of a token grammar, as write_ebnf spells them.
+std::string write_declarations(const Grammar& grammar);
 // One expression as the native format spells it, on one line. `grammar` supplies the names.
 std::string write_expr(const Expr& expr, const Grammar& grammar);
 // A character class such as [a-z] or [^"\\].

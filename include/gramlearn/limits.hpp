@@ -12,6 +12,12 @@ inline constexpr std::size_t grammar_bytes = 16 * mebibyte;
 inline constexpr std::size_t grammar_nesting = 200;
 // The counts of all the repetitions, such as {2,500}, in one imported grammar.
 inline constexpr std::size_t repetition_copies = 200'000;
+// The states of the automaton of all tokens, and the rules that a token grammar is lowered to.
+inline constexpr std::size_t token_states = 200'000;
+inline constexpr std::size_t lowered_rules = 2'000'000;
+// Indentation is exact up to these margins.
+inline constexpr std::size_t margin_spaces = 40;
+inline constexpr std::size_t margin_tabs = 10;
 // What an export may write while it rewrites recursion, and the largest class that it lists in
 // full.
 inline constexpr std::size_t export_symbols = 10'000'000;

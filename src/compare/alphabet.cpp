@@ -112,7 +112,13 @@ Alphabet Alphabet::of_grammars(std::span<const Grammar* const> grammars, LetterU
   std::set<CharSet> classes;
   std::vector<std::u32string> tokens;
   for (const Grammar* grammar : grammars) {
-    for_each_terminal(*grammar, [&](const Expr& expr) {
+    if (grammar->lexis && unit == LetterUnit::tokens) {
+      throw InputError(
+          "a grammar with % lines says itself how its text falls into tokens; work on characters "
+          "instead, without --tokens");
+    }
+    const Grammar lowered = lower(*grammar);
+    for_each_terminal(lowered, [&](const Expr& expr) {
       if (expr.kind == Expr::Kind::chars) {
         classes.insert(expr.chars);
       } else if (unit == LetterUnit::tokens && expr.text.size() > 1) {
@@ -220,6 +226,7 @@ std::optional<Word> Alphabet::read(std::u32string_view text) const {
 }
 
 Grammar Alphabet::to_letters(Grammar grammar) const {
+  grammar = lower(grammar);
   for_each_terminal(grammar, [&](Expr& expr) {
     if (expr.kind == Expr::Kind::text) {
       if (const auto token = token_letters_.find(expr.text); token != token_letters_.end()) {

@@ -168,7 +168,10 @@ ExportAlphabet export_alphabet_named(std::string_view name) {
 
 std::string export_grammar(const Grammar& grammar, ExportFormat format,
                            const ExportOptions& options) {
-  Grammar copy = grammar;
+  if (format == ExportFormat::ebnf && options.alphabet == ExportAlphabet::all) {
+    return write_ebnf(grammar);
+  }
+  Grammar copy = lower(grammar);
   // The project's own formats hold any grammar as it is.
   const bool is_own = format == ExportFormat::ebnf || format == ExportFormat::json;
   if (!is_own || options.alphabet != ExportAlphabet::all) {

@@ -1,6 +1,7 @@
 // PEGTL cuts the file into tokens, and EbnfBuilder assembles them on a stack of open groups. So
 // nothing recurses, and each mistake is met at a token that knows its place.
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,6 +14,7 @@
 #include <utility>
 
 #include "formats/byte_order_mark.hpp"
+#include "formats/declarations.hpp"
 #include "formats/native_names.hpp"
 #include "formats/rule_table.hpp"
 #include "gramlearn/errors.hpp"
@@ -24,11 +26,45 @@
 namespace gramlearn {
 namespace {
 
+bool starts_line(std::string_view text, std::size_t offset) {
+  const std::size_t before = text.substr(0, offset).find_last_not_of(" \t");
+  return before == text.npos || text[before] == '\n' || text[before] == '\r';
+}
+
+// No literal or class spans lines, so this needs no parse.
+bool has_declarations(std::string_view text) {
+  std::size_t mark = text.find('%');
+  while (mark != text.npos && !starts_line(text, mark)) mark = text.find('%', mark + 1);
+  return mark != text.npos;
+}
+
+// Whether `text` starts with a character as the W3C notation writes it, such as #x20.
+bool is_w3c_character(std::string_view text) {
+  return text.size() > 2 && text.starts_with("#x") && absl::ascii_isxdigit(text[2]);
+}
+
 // Each method takes one token, as a view into the text.
 class EbnfBuilder {
  public:
   EbnfBuilder(std::string_view text, std::string_view source)
-      : text_(text), source_(source), table_(text, source) {}
+      : text_(text), source_(source), table_(text, source) {
+    if (has_declarations(text)) declarations_.emplace(text, source, table_);
+  }
+
+  void declaration(std::string_view keyword) {
+    if (!starts_line(text_, offset_of(keyword))) stray(keyword);
+    end_rule();
+    head_ = keyword;
+    if (keyword == "%skip") groups_.push_back({.opener = keyword, .divider = keyword});
+  }
+
+  void comment(std::string_view token) const {
+    const std::size_t end = token.find_first_not_of("0123456789ABCDEFabcdef", 2);
+    if (!groups_.empty() && is_w3c_character(token) &&
+        (end == token.npos || !absl::ascii_isalpha(token[end]))) {
+      refuse_w3c(token, "or put a space after the # of a comment");
+    }
+  }
 
   void head(std::string_view name) {
     end_rule();
@@ -39,21 +75,20 @@ class EbnfBuilder {
   void defines(std::string_view token) { groups_.back().opener = groups_.back().divider = token; }
 
   void name(std::string_view token) {
+    if (takes_words()) return words_.push_back({token});
+    if (head_ == "%skip") declarations_->require_token_name(token);
     add(token, reference(table_.mention(std::string(token), offset_of(token))), 0);
   }
 
   void text(std::string_view token) {
     const bool any_case = token.ends_with('i');
     std::u32string value;
-    std::vector<Expr> letters;
     for (std::string_view rest = token.substr(1, token.size() - (any_case ? 3 : 2));
          !rest.empty();) {
       value += take_character(rest);
-      if (any_case) {
-        letters.push_back(one_of(both_cases(value.back())));
-      }
     }
-    add(token, any_case ? sequence(std::move(letters)) : literal(std::move(value)), 0);
+    if (any_case && !declarations_) return add(token, classes_in_any_case(value), 0);
+    terminal(token, (any_case ? any_case_literal : literal)(std::move(value)));
   }
 
   void chars(std::string_view token) {
@@ -63,11 +98,12 @@ class EbnfBuilder {
     rest = rest.substr(negated ? 1 : 0, rest.size() - (negated ? 2 : 1));
     std::vector<CharSet::Range> ranges;
     while (!rest.empty()) {
+      if (is_w3c_character(rest)) refuse_w3c(rest, "or move the # to the end of the class");
       ranges.push_back(take_range(rest));
     }
     CharSet members(std::move(ranges));
     members = negated ? CharSet::unicode() - members : members;
-    add(token, one_of(complemented ? CharSet::any() - members : members), 0);
+    terminal(token, one_of(complemented ? CharSet::any() - members : members));
   }
 
   void open(std::string_view token) {
@@ -122,7 +158,11 @@ class EbnfBuilder {
 
   Grammar finish() && {
     end_rule();
-    return std::move(table_).finish();
+    if (!declarations_ || table_.empty()) return std::move(table_).finish();
+    Lexis lexis = std::move(*declarations_).finish();
+    Grammar grammar = std::move(table_).finish({}, std::move(lexis));
+    for (Rule& rule : grammar.rules) rule.token = is_token_name(rule.name);
+    return grammar;
   }
 
  private:
@@ -143,7 +183,23 @@ class EbnfBuilder {
     throw InputError(located(source_, text_, offset_of(token), message));
   }
 
+  [[noreturn]] void refuse_w3c(std::string_view token, std::string_view otherwise) const {
+    fail(token, fmt::format(R"(this looks like a character in W3C notation, which is not read; )"
+                            R"(write #x20 as \u{{20}} inside quotes or a class, {})",
+                            otherwise));
+  }
+
+  [[nodiscard]] bool takes_words() const { return head_.starts_with('%') && head_ != "%skip"; }
+
+  void terminal(std::string_view token, Expr value) {
+    if (takes_words()) return words_.push_back({token, std::move(value)});
+    add(token, std::move(value), 0);
+  }
+
   Group& group(std::string_view token) {
+    if (takes_words()) {
+      fail(token, fmt::format("{} takes a plain list; remove this {}", head_, token));
+    }
     if (groups_.empty()) {
       fail(token, "expected a rule; start with a name and ::=");
     }
@@ -184,7 +240,14 @@ class EbnfBuilder {
     if (groups_.size() > 1) {
       fail(groups_.back().opener, "this ( is not closed; add its )");
     }
-    if (!groups_.empty()) {
+    if (takes_words()) {
+      declarations_->declare(head_, std::exchange(words_, {}));
+    } else if (head_ == "%skip") {
+      Group& items = groups_.back();
+      if (!items.items.empty() || !items.alternatives.empty()) end_alternative(items);
+      declarations_->skip(std::move(items.alternatives));
+      groups_.clear();
+    } else if (!groups_.empty()) {
       table_.define(std::string(head_), offset_of(head_), end_group());
     }
   }
@@ -254,7 +317,9 @@ class EbnfBuilder {
   std::string_view text_;
   std::string_view source_;
   RuleTable table_;
-  std::string_view head_;
+  std::optional<Declarations> declarations_;
+  std::string_view head_;  // the name of the current rule, or the keyword of a declaration
+  std::vector<Declarations::Word> words_;
   std::vector<Group> groups_;  // the rule itself, then its open parentheses
 };
 
@@ -290,7 +355,8 @@ struct Action<Token<Method, Rule>> {
 };
 
 using InLine = peg::not_one<'\r', '\n'>;
-using Layout = peg::star<peg::sor<peg::space, peg::seq<peg::one<'#'>, peg::star<InLine>>>>;
+using Comment = Token<&EbnfBuilder::comment, peg::seq<peg::one<'#'>, peg::star<InLine>>>;
+using Layout = peg::star<peg::sor<peg::space, Comment>>;
 using Name = peg::plus<NameCharacter>;
 using Defines = peg::string<':', ':', '='>;
 template <char Open, char Close>
@@ -307,6 +373,7 @@ using AnyToken =
              Token<&EbnfBuilder::open, peg::one<'('>>, Token<&EbnfBuilder::close, peg::one<')'>>,
              Token<&EbnfBuilder::bar, peg::one<'|'>>,
              Token<&EbnfBuilder::repeat, peg::one<'?', '*', '+'>>,
+             Token<&EbnfBuilder::declaration, peg::seq<peg::one<'%'>, peg::opt<Name>>>,
              Token<&EbnfBuilder::stray, peg::any>>;
 using File = peg::seq<Layout, peg::star<AnyToken, Layout>>;
 

@@ -73,7 +73,9 @@ struct EbnfWord {
 
 class EbnfSpeller {
  public:
-  explicit EbnfSpeller(std::function<std::string(RuleId)> name_of) : name_of_(std::move(name_of)) {}
+  // In a token grammar "ab"i is one token, and so not the same as [Aa] [Bb].
+  EbnfSpeller(std::function<std::string(RuleId)> name_of, const Grammar& grammar)
+      : name_of_(std::move(name_of)), joins_letters_(!grammar.lexis) {}
 
   std::vector<EbnfWord> words(const Expr& expr) {
     spell(expr, Place::alternative);
@@ -97,11 +99,12 @@ class EbnfSpeller {
       if (is_choice && rest.size() < expr.parts.size()) {
         word("|");
       }
-      const std::u32string letters = is_choice ? U"" : letters_in_any_case(rest);
+      const std::u32string letters = is_choice || !joins_letters_ ? U"" : letters_in_any_case(rest);
       if (letters.size() > 1) {
         word(literal_spelling(letters) + 'i');
       } else {
-        spell(rest.front(), is_choice ? Place::alternative : Place::item);
+        const bool bare = is_choice && (joins_letters_ || rest.front().kind != expr.kind);
+        spell(rest.front(), bare ? Place::alternative : Place::item);
       }
       rest = rest.subspan(std::max<std::size_t>(letters.size(), 1));
     }
@@ -113,7 +116,7 @@ class EbnfSpeller {
   void spell(const Expr& expr, Place place) {
     switch (expr.kind) {
       case Expr::Kind::text:
-        return word(literal_spelling(expr.text));
+        return word(literal_spelling(expr.text) + (expr.any_case ? "i" : ""));
       case Expr::Kind::rule:
         return word(name_of_(expr.rule));
       case Expr::Kind::chars:
@@ -137,6 +140,7 @@ class EbnfSpeller {
   }
 
   std::function<std::string(RuleId)> name_of_;
+  bool joins_letters_;
   std::vector<EbnfWord> words_;
   std::size_t depth_ = 0;
   std::size_t unwritten_ = 0;  // parentheses that wait for the next word
@@ -211,10 +215,91 @@ void append_rule(std::string& out, const std::string& name, EbnfWords words) {
   }
 }
 
+class DeclarationWriter {
+ public:
+  DeclarationWriter(const Lexis& lexis, EbnfSpeller& speller) : lexis_(lexis), speller_(speller) {}
+
+  std::string write() && {
+    if (!lexis_.skip.empty()) add({.kind = Expr::Kind::choice, .parts = lexis_.skip});
+    end_line("%skip");
+    list("%reserved", lexis_.reserved);
+    list("%soft", lexis_.soft);
+    contacts("%apart", lexis_.apart);
+    contacts("%touch", lexis_.touch);
+    if (lexis_.newline) {
+      list("%newline", {reference(*lexis_.newline)});
+      out_.insert(out_.size() - 1, lexis_.final_newline_implied ? " or end" : "");
+    }
+    list("%continue after", lexis_.newline_skipped_after);
+    std::vector<Expr> brackets;
+    for (const auto& [opener, closer] : lexis_.newline_skipped_inside) {
+      brackets.insert(brackets.end(), {opener, closer});
+    }
+    list("%continue inside", brackets);
+    out_ += lexis_.newline_skipped_anywhere ? "%continue anywhere\n" : "";
+    if (const auto& pair = lexis_.indentation) {
+      list("%indent", {reference(pair->first), reference(pair->second)});
+    }
+    for (const Scope& scope : lexis_.scopes) write_scope(scope);
+    return std::move(out_);
+  }
+
+ private:
+  void add(const Expr& expr) {
+    std::ranges::move(speller_.words(expr), std::back_inserter(words_));
+  }
+
+  void end_line(std::string_view keyword) {
+    out_ += keyword;
+    append_filled(out_, std::exchange(words_, {}));
+    out_ += '\n';
+  }
+
+  void list(std::string_view keyword, const std::vector<Expr>& items) {
+    for (const Expr& item : items) add(item);
+    if (!items.empty()) end_line(keyword);
+  }
+
+  // Tokens with the same characters share a line.
+  void contacts(std::string_view keyword, std::vector<Contact> rest) {
+    while (!rest.empty()) {
+      const CharSet chars = rest.front().chars;
+      const auto shares = [&](const Contact& contact) { return contact.chars == chars; };
+      for (const Contact& contact : rest) {
+        if (shares(contact)) add(contact.token);
+      }
+      list(keyword, {one_of(chars)});
+      std::erase_if(rest, shares);
+    }
+  }
+
+  void write_scope(const Scope& scope) {
+    add(scope.token);
+    words_.push_back({"on"});
+    for (const RuleId rule : scope.on) add(reference(rule));
+    if (!scope.off.empty()) words_.push_back({"off"});
+    for (const RuleId rule : scope.off) add(reference(rule));
+    end_line("%scope");
+  }
+
+  const Lexis& lexis_;
+  EbnfSpeller& speller_;
+  std::vector<EbnfWord> words_;
+  std::string out_;
+};
+
 }  // namespace
 
+std::string write_declarations(const Grammar& grammar) {
+  if (!grammar.lexis) return {};
+  const std::vector<std::string> names = native_names(grammar);
+  EbnfSpeller speller([&](RuleId rule) { return names.at(rule); }, grammar);
+  return DeclarationWriter(*grammar.lexis, speller).write();
+}
+
 std::string write_expr(const Expr& expr, const Grammar& grammar) {
-  EbnfSpeller speller([&](RuleId rule) { return native_name(grammar.rules.at(rule).name); });
+  EbnfSpeller speller([&](RuleId rule) { return native_name(grammar.rules.at(rule).name); },
+                      grammar);
   std::string line;
   append_words(line, speller.words(expr));
   return line.substr(1);
@@ -224,10 +309,18 @@ std::string write_chars(const CharSet& chars) { return write_expr(one_of(chars),
 
 std::string write_ebnf(const Grammar& grammar) {
   const std::vector<std::string> names = native_names(grammar);
-  EbnfSpeller speller([&](RuleId rule) { return names.at(rule); });
-  std::string out;
-  for (std::size_t rule = 0; rule < names.size(); ++rule) {
-    append_rule(out, names[rule], speller.words(grammar.rules[rule].body));
+  EbnfSpeller speller([&](RuleId rule) { return names.at(rule); }, grammar);
+  std::string out = write_declarations(grammar);
+  const auto indentation = grammar.lexis ? grammar.lexis->indentation : std::nullopt;
+  for (const bool tokens : {false, true}) {
+    for (RuleId rule = 0; rule < names.size(); ++rule) {
+      const bool comes_late = grammar.lexis && rule > 0 && grammar.rules[rule].token;
+      const bool implied =
+          indentation && (rule == indentation->first || rule == indentation->second);
+      if (comes_late == tokens && !implied) {
+        append_rule(out, names[rule], speller.words(grammar.rules[rule].body));
+      }
+    }
   }
   return out;
 }

@@ -20,7 +20,12 @@ constexpr bool is_name_character(char32_t code) {
 
 std::string native_name(std::string_view name);
 
-// The names of the rules, respelled where they are not valid in the native format or not unique.
+// Whether, in a file with declarations, this names a token: it has no lower-case letter. Case is
+// known only for ASCII, so a name in another script also needs one of A to Z.
+bool is_token_name(std::string_view name);
+
+// The names of the rules, respelled where they are not valid in the native format, not unique, or
+// in a token grammar of the wrong case.
 std::vector<std::string> native_names(const Grammar& grammar);
 
 }  // namespace gramlearn

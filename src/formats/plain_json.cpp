@@ -141,7 +141,7 @@ Grammar read_json(std::string_view text, std::string_view source) {
 }
 
 std::string write_json(const Grammar& grammar) {
-  const Bnf bnf = trim(to_bnf(grammar));
+  const Bnf bnf = trim(grammar.lexis ? to_bnf(lower(grammar)) : to_bnf(grammar));
   UniqueNames unique;
   std::vector<std::string> names;
   for (const Nonterminal& nonterminal : bnf.nonterminals) {

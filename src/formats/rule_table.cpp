@@ -32,7 +32,7 @@ void RuleTable::define(const std::string& name, std::size_t offset, Expr body) {
   entry = {{name, std::move(body)}, offset, true};
 }
 
-Grammar RuleTable::finish(std::optional<RuleId> start) && {
+Grammar RuleTable::finish(std::optional<RuleId> start, std::optional<Lexis> lexis) && {
   for (const Entry& entry : entries_) {
     if (!entry.defined) {
       throw InputError(located(source_, text_, entry.offset,
@@ -59,6 +59,10 @@ Grammar RuleTable::finish(std::optional<RuleId> start) && {
         expr.rule = final_number[expr.rule];
       }
     });
+  }
+  if (lexis) {
+    for_each_declared_rule(*lexis, [&](RuleId& rule) { rule = final_number[rule]; });
+    grammar.lexis = std::move(lexis);
   }
   return grammar;
 }

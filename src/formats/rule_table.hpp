@@ -20,8 +20,10 @@ class RuleTable {
   RuleId mention(const std::string& name, std::size_t offset);
   // Throws InputError if the name has a rule already.
   void define(const std::string& name, std::size_t offset, Expr body);
+  [[nodiscard]] bool empty() const { return order_.empty(); }
   // The rules in the order of the file, but `start` first. Throws InputError for an undefined one.
-  Grammar finish(std::optional<RuleId> start = {}) &&;
+  // The rule numbers in `lexis` are those of mention().
+  Grammar finish(std::optional<RuleId> start = {}, std::optional<Lexis> lexis = {}) &&;
 
  private:
   struct Entry {

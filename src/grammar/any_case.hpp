@@ -1,6 +1,10 @@
 #pragma once
 
-#include "gramlearn/char_set.hpp"
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "gramlearn/grammar.hpp"
 
 namespace gramlearn {
 
@@ -12,6 +16,15 @@ inline CharSet both_cases(char32_t code) {
 
 inline bool is_letter_in_any_case(const CharSet& chars) {
   return chars.size() == 2 && chars == both_cases(chars.at(0));
+}
+
+// The text in any case, as one class for each character.
+inline Expr classes_in_any_case(std::u32string_view text) {
+  std::vector<Expr> letters;
+  for (const char32_t code : text) {
+    letters.push_back(one_of(both_cases(code)));
+  }
+  return sequence(std::move(letters));
 }
 
 }  // namespace gramlearn

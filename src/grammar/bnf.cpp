@@ -9,15 +9,17 @@
 
 #include "gramlearn/errors.hpp"
 #include "gramlearn/text.hpp"
+#include "grammar/any_case.hpp"
+#include "grammar/lower/lower.hpp"
 #include "grammar/unique_names.hpp"
 
 namespace gramlearn {
 namespace {
 
 // Each operator becomes a helper, which waits in a queue until its own productions are written.
-class Lowering {
+class Flattening {
  public:
-  Lowering(const Grammar& grammar, Recursion repetition)
+  Flattening(const Grammar& grammar, Recursion repetition)
       : grammar_(grammar), repetition_(repetition) {}
 
   Bnf run() && {
@@ -77,7 +79,7 @@ class Lowering {
                       [&](const Expr& part) { stack.push_back(&part); });
       } else if (expr.kind == Expr::Kind::text) {
         for (const char32_t code : expr.text) {
-          body.push_back(terminal(CharSet(code)));
+          body.push_back(terminal(expr.any_case ? both_cases(code) : CharSet(code)));
         }
       } else if (expr.kind == Expr::Kind::chars) {
         body.push_back(terminal(expr.chars));
@@ -155,7 +157,8 @@ Bnf to_bnf(const Grammar& grammar, Recursion repetition) {
   if (grammar.rules.empty()) {
     throw InputError("the grammar has no rules; add a start rule");
   }
-  return Lowering(grammar, repetition).run();
+  return grammar.lexis ? lowering::lower_each_rule(grammar, repetition)
+                       : Flattening(grammar, repetition).run();
 }
 
 Grammar to_grammar(const Bnf& bnf) {

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "grammar/any_case.hpp"
+
 namespace gramlearn {
 namespace {
 
@@ -36,6 +38,17 @@ Expr wrapped(Expr::Kind kind, Expr part) {
 
 Expr literal(std::u32string text) {
   return text.empty() ? Expr{} : Expr{.kind = Expr::Kind::text, .text = std::move(text)};
+}
+
+Expr any_case_literal(std::u32string text) {
+  Expr result = literal(std::move(text));
+  for (char32_t& code : result.text) {
+    if (const CharSet cases = both_cases(code); cases.size() == 2) {
+      code = cases.at(1);
+      result.any_case = true;
+    }
+  }
+  return result;
 }
 
 Expr one_of(CharSet chars) { return {.kind = Expr::Kind::chars, .chars = std::move(chars)}; }

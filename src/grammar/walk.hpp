@@ -19,4 +19,37 @@ void for_each_expr(Node& root, Visit visit) {
   }
 }
 
+// Visits the expressions that `lexis`, which may be const, holds.
+template <typename AnyLexis, typename Visit>
+void for_each_declared_expr(AnyLexis& lexis, Visit visit) {
+  for (auto* list : {&lexis.skip, &lexis.reserved, &lexis.soft, &lexis.newline_skipped_after}) {
+    for (auto& expr : *list) for_each_expr(expr, visit);
+  }
+  for (auto* list : {&lexis.apart, &lexis.touch}) {
+    for (auto& contact : *list) visit(contact.token);
+  }
+  for (auto& [opener, closer] : lexis.newline_skipped_inside) {
+    visit(opener);
+    visit(closer);
+  }
+  for (auto& scope : lexis.scopes) visit(scope.token);
+}
+
+// Visits every rule number in `lexis`, which may be const.
+template <typename AnyLexis, typename Visit>
+void for_each_declared_rule(AnyLexis& lexis, Visit visit) {
+  for_each_declared_expr(lexis, [&](auto& expr) {
+    if (expr.kind == Expr::Kind::rule) visit(expr.rule);
+  });
+  if (lexis.newline) visit(*lexis.newline);
+  if (lexis.indentation) {
+    visit(lexis.indentation->first);
+    visit(lexis.indentation->second);
+  }
+  for (auto& scope : lexis.scopes) {
+    for (auto& rule : scope.on) visit(rule);
+    for (auto& rule : scope.off) visit(rule);
+  }
+}
+
 }  // namespace gramlearn

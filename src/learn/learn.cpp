@@ -44,7 +44,7 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
     }
   };
   learning::Findings findings;
-  learned.grammar = options.from.value_or(Grammar{{{"start", choice({})}}});
+  learned.grammar = options.from ? lower(*options.from) : Grammar{{{"start", choice({})}}};
   until_stopped([&] {
     learning::check_seeds(seeds, questioner);
     const std::vector<Text> usable = learning::usable_seeds(seeds, questioner);

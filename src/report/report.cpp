@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <kainjow/mustache.hpp>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -42,7 +43,11 @@ std::vector<std::vector<RuleId>> users_of_rules(const Grammar& grammar) {
 class RuleCards {
  public:
   explicit RuleCards(const Grammar& grammar)
-      : grammar_(grammar), generator_(to_bnf(grammar)), users_(users_of_rules(grammar)) {}
+      : grammar_(grammar), generator_(to_bnf(grammar)), users_(users_of_rules(grammar)) {
+    if (grammar.lexis) {
+      for_each_declared_rule(*grammar.lexis, [&](RuleId rule) { declared_.insert(rule); });
+    }
+  }
 
   mustache::object card(RuleId rule) {
     mustache::list examples;
@@ -72,9 +77,10 @@ class RuleCards {
     mustache::list tags;
     if (rule == 0) {
       tags.emplace_back("start");
-    } else if (users_[rule].empty()) {
+    } else if (users_[rule].empty() && !declared_.contains(rule)) {
       tags.emplace_back("unused");
     }
+    if (grammar_.lexis && grammar_.rules[rule].token) tags.emplace_back("token");
     const auto least = generator_.min_bytes(static_cast<Symbol>(rule));
     if (!least) {
       tags.emplace_back("matches nothing");
@@ -89,6 +95,7 @@ class RuleCards {
   const Grammar& grammar_;
   Generator generator_;
   std::vector<std::vector<RuleId>> users_;
+  std::set<RuleId> declared_;
 };
 
 // Names from imported grammars can be any bytes.
@@ -118,6 +125,7 @@ std::string page(const Grammar& grammar, const ReportOptions& options) {
   page.set("script", search_js);
   page.set("rule_count", count_of(grammar.rules.size(), "rule"));
   page.set("groups", groups);
+  if (grammar.lexis) page.set("declarations", write_declarations(grammar));
   if (options.stats) page.set("run", run_section(*options.stats));
   return mustache::mustache{page_html}.render(page);
 }

@@ -17,12 +17,13 @@ namespace {
 
 std::string w3c_number(char32_t code) { return fmt::format("#x{:X}", std::uint32_t{code}); }
 
-// Strings have no escapes, so a run of double quotes goes between single ones.
+// Strings have no escapes, so a run of double quotes goes between single ones. A backslash is a
+// number, or a reader of the native format would take it for an escape.
 std::vector<std::string> w3c_text(std::u32string_view text) {
   std::vector<std::string> pieces;
   bool is_open = false;
   for (const char32_t code : text) {
-    const bool is_plain = is_printable_ascii(code) && code != '"';
+    const bool is_plain = is_printable_ascii(code) && code != '"' && code != '\\';
     if (!is_plain) {
       pieces.push_back(code == '"' ? R"('"')" : w3c_number(code));
     } else {
