@@ -23,7 +23,7 @@ struct SteeringArguments {
         options.end(),
         {{"--from", "GRAMMAR", &from, "Continue from an earlier or edited grammar"},
          {"--words", "FILE", &words,
-          "Keywords that the seeds lack: an AFL dictionary, a plain list or a binary; may repeat"},
+          "Keywords that the seeds lack: a dictionary, list, folder or binary; may repeat"},
          {"--harvest-words", "", &harvest, "Try the program's strings as keywords; the default"},
          {"--black-box", "", &black_box,
           "Use the oracle's verdicts alone: no messages, no words from its program"}});
@@ -39,7 +39,7 @@ struct SteeringArguments {
       options.from = load_grammar(*from);
     }
     for (const std::string& file : words) {
-      std::ranges::move(load_words(file), std::back_inserter(options.words));
+      std::ranges::move(load_words(file, {.on_warning = note}), std::back_inserter(options.words));
     }
     return options;
   }

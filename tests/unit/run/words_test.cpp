@@ -5,6 +5,7 @@
 #include "gramlearn/files.hpp"
 #include "gramlearn/program.hpp"
 #include "support/expect_error.hpp"
+#include "unit/oracle/fixtures.hpp"
 
 namespace gramlearn {
 namespace {
@@ -22,14 +23,40 @@ TEST(Words, AListIsTakenLiterally) {
             (Words{"#include", "while", "\\n", "\"", "naïve"}));
 }
 
-TEST(Words, ABadEntryIsLocated) {
-  const auto refusal = [](std::string_view text) {
-    return message_of<InputError>([&] { read_words(text, "w"); });
-  };
-  EXPECT_MENTIONS(refusal("\"a\"\nb=\"open\n"), "w:2:1: this is not a dictionary entry");
-  EXPECT_MENTIONS(refusal("a=\"x\\n\""), "w:1:5: a dictionary has no such escape");
-  EXPECT_MENTIONS(refusal("a=\"\\x4\""), "no such escape");
-  EXPECT_MENTIONS(refusal("\xFF\xFEi"), "UTF-16");
+TEST(Words, BadEntriesArePassedOverAsByAflFuzz) {
+  Words warnings;
+  const WordOptions options{
+      .on_warning = [&](const std::string& text) { warnings.push_back(text); }};
+  const std::string text = "b=\"open\n\"\\r\\n\"\nk[2]=\"\\x4\"\n\"" + std::string(129, 'x') + '"';
+  EXPECT_EQ(read_words(text, "w", options), (Words{"rn", "x4"}));
+  ASSERT_EQ(warnings.size(), 5);
+  EXPECT_MENTIONS(warnings[0], "w:1:1: skipped, as this is not a dictionary entry");
+  EXPECT_MENTIONS(warnings[1], "w:2:2: the backslash is dropped");
+  EXPECT_MENTIONS(warnings[4], "w:4:1: skipped, as it is longer");
+}
+
+TEST(Words, Utf16IsRefused) {
+  EXPECT_MENTIONS(message_of<InputError>([] { read_words("\xFF\xFEi"); }), "UTF-16");
+}
+
+using WordFiles = InFolder;
+
+TEST_F(WordFiles, ALevelFollowsTheName) {
+  write_file(path("d"), "a=\"zero\"\nb@1=\"one\"\nc@2=\"two\"\n");
+  EXPECT_EQ(load_words(path("d@0")), (Words{"zero"}));
+  EXPECT_EQ(load_words(path("d@1")), (Words{"zero", "one"}));
+  write_file(path("d@1"), "itself");
+  EXPECT_EQ(load_words(path("d@1")), (Words{"itself"}));
+}
+
+TEST_F(WordFiles, EachFileOfAFolderIsOneToken) {
+  write_file(path("b"), "\"two\"\n");
+  write_file(path(".a"), std::string("\0\xff", 2));
+  write_file(path("empty"), "");
+  write_file(path("README"), std::string(129, 'x'));
+  make_folder(path("sub"));
+  write_file(path("sub/c"), "below");
+  EXPECT_EQ(load_words(path("")), (Words{std::string("\0\xff", 2), "\"two\"\n"}));
 }
 
 TEST(Words, AScriptGivesItsQuotedWords) {
