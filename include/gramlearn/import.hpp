@@ -11,10 +11,11 @@ namespace gramlearn {
 // llama.cpp's format. The start is `root`.
 Grammar read_gbnf(std::string_view text, std::string_view source = "grammar");
 
-// RFC 5234 and RFC 7405, with the core rules. The first rule is the start.
+// RFC 5234 and RFC 7405, with the core rules. The first rule is the start. Rules that need prose
+// or an undefined rule are dropped, unless the start needs them.
 Grammar read_abnf(std::string_view text, std::string_view source = "grammar");
 
-// The JSON of Grammar-Mutator, of Nautilus or of the Fuzzing Book, told apart by shape.
+// The JSON of Grammar-Mutator, Gramatron, Nautilus or the Fuzzing Book, told apart by shape.
 Grammar read_fuzzer_json(std::string_view text, std::string_view source = "grammar");
 // Whether a JSON text starts like one of these, and not like the plain format.
 bool is_fuzzer_json(std::string_view text, std::string_view source = "grammar");

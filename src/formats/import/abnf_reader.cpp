@@ -1,15 +1,20 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "formats/import/octets.hpp"
 #include "formats/import/rule_reader.hpp"
 #include "gramlearn/import.hpp"
 #include "gramlearn/text.hpp"
+#include "grammar/walk.hpp"
 
 namespace gramlearn {
 namespace {
@@ -34,6 +39,70 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 16> abnf_cor
     {"vchar", "%x21-7E"},
 }};
 
+// RFC 5234 leaves open what a value stands for, so a comment may say it.
+enum class AbnfValues : std::uint8_t { unstated, octets, code_points };
+
+AbnfValues stated_values(std::string_view text) {
+  for (const absl::string_view line :
+       absl::StrSplit(absl::string_view(text.data(), text.size()), absl::ByAnyChar("\r\n"))) {
+    std::string comment = absl::AsciiStrToLower(line);
+    std::erase_if(comment, absl::ascii_isspace);
+    if (comment == ";values:octets" || comment == ";values:bytes") {
+      return AbnfValues::octets;
+    }
+    if (comment == ";values:codepoints") {
+      return AbnfValues::code_points;
+    }
+  }
+  return AbnfValues::unstated;
+}
+
+using RuleGraph = std::vector<std::vector<RuleId>>;
+
+// For each rule, those that it uses; or, `backwards`, those that use it.
+RuleGraph rule_graph(const Grammar& grammar, bool backwards) {
+  RuleGraph graph(grammar.rules.size());
+  for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
+    for_each_expr(grammar.rules[rule].body, [&](const Expr& expr) {
+      if (expr.kind == Expr::Kind::rule) {
+        graph[backwards ? expr.rule : rule].push_back(backwards ? rule : expr.rule);
+      }
+    });
+  }
+  return graph;
+}
+
+std::vector<bool> reached_from(std::vector<RuleId> stack, const RuleGraph& graph) {
+  std::vector<bool> reached(graph.size());
+  while (!stack.empty()) {
+    const RuleId rule = stack.back();
+    stack.pop_back();
+    if (!reached[rule]) {
+      reached[rule] = true;
+      stack.insert(stack.end(), graph[rule].begin(), graph[rule].end());
+    }
+  }
+  return reached;
+}
+
+// No rule that stays may use a dropped one.
+Grammar without_rules(Grammar grammar, const std::vector<bool>& dropped) {
+  Grammar kept;
+  std::vector<RuleId> numbers;
+  for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
+    numbers.push_back(static_cast<RuleId>(kept.rules.size()));
+    if (!dropped[rule]) {
+      kept.rules.push_back(std::move(grammar.rules[rule]));
+    }
+  }
+  for (Rule& rule : kept.rules) {
+    for_each_expr(rule.body, [&](Expr& expr) {
+      expr.rule = expr.kind == Expr::Kind::rule ? numbers[expr.rule] : expr.rule;
+    });
+  }
+  return kept;
+}
+
 class AbnfReader final : public RuleReader {
  public:
   AbnfReader(std::string_view text, std::string_view source)
@@ -48,10 +117,11 @@ class AbnfReader final : public RuleReader {
     for (const auto& [name, definition] : abnf_core_rules) {
       if (const auto used = names_.find(std::string(name));
           used != names_.end() && !used->second.definition) {
-        const std::string& spelling = used->second.spelling;
-        text_ = definition;
+        const std::string_view file = std::exchange(text_, definition);
         offset_ = 0;
-        definitions_.push_back({spelling, 0, {read_body()}});
+        used->second.definition = definitions_.size();
+        definitions_.push_back({used->second.spelling, 0, {read_body()}});
+        text_ = file;
       }
     }
     std::optional<RuleId> start;
@@ -59,13 +129,28 @@ class AbnfReader final : public RuleReader {
       table_.define(rule.name, rule.offset, choice(std::move(rule.alternatives)));
       start = start.value_or(table_.mention(rule.name, rule.offset));
     }
-    return std::move(table_).finish(start);
+    for (const auto& [key, name] : names_) {
+      if (!name.definition) {
+        add_gap(name.spelling, name.offset,
+                fmt::format("rule {} is not defined; define it, or correct the name",
+                            quote(name.spelling)));
+      }
+    }
+    return as_characters(without_gaps(std::move(table_).finish(start)));
   }
 
  private:
   struct Name {
     std::string spelling;  // the first one, since case does not matter
+    std::size_t offset = 0;
     std::optional<std::size_t> definition;
+  };
+
+  // A part that cannot be read. RFCs leave many rules to prose, so it is an error only if the start
+  // needs it.
+  struct Gap {
+    std::size_t offset;
+    std::string message;
   };
 
   struct Definition {
@@ -75,8 +160,59 @@ class AbnfReader final : public RuleReader {
   };
 
   Name& look_up(std::string_view name) {
-    return names_.try_emplace(absl::AsciiStrToLower(std::string(name)), Name{std::string(name)})
+    return names_
+        .try_emplace(absl::AsciiStrToLower(std::string(name)),
+                     Name{std::string(name), offset_of(name)})
         .first->second;
+  }
+
+  Expr add_gap(const std::string& name, std::size_t at, std::string message) {
+    gaps_[name] = {at, std::move(message)};
+    table_.define(name, at, choice({}));
+    return reference(table_.mention(name, at));
+  }
+
+  Expr add_gap(std::size_t at, std::string message) {
+    return add_gap(fmt::format("<{}>", at), at, std::move(message));
+  }
+
+  // Drops each rule that needs a gap, which would otherwise match too little.
+  [[nodiscard]] Grammar without_gaps(Grammar grammar) const {
+    const std::vector<bool> needed = reached_from({0}, rule_graph(grammar, false));
+    std::vector<RuleId> gaps;
+    std::map<std::size_t, std::string_view> errors;
+    for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
+      if (const auto gap = gaps_.find(grammar.rules[rule].name); gap != gaps_.end()) {
+        gaps.push_back(rule);
+        if (needed[rule]) {
+          errors.emplace(gap->second.offset, gap->second.message);
+        }
+      }
+    }
+    if (!errors.empty()) {
+      fail(errors.begin()->first, errors.begin()->second);
+    }
+    const std::vector<bool> dropped = reached_from(std::move(gaps), rule_graph(grammar, true));
+    return without_rules(std::move(grammar), dropped);
+  }
+
+  // A grammar that needs OCTET is about bytes, unless it also speaks of characters.
+  [[nodiscard]] Grammar as_characters(Grammar grammar) const {
+    bool octets = values_ == AbnfValues::octets;
+    if (values_ == AbnfValues::unstated && !has_characters_) {
+      const std::vector<bool> needed = reached_from({0}, rule_graph(grammar, false));
+      for (RuleId rule = 0; rule < grammar.rules.size(); ++rule) {
+        octets |= needed[rule] && absl::AsciiStrToLower(grammar.rules[rule].name) == "octet";
+      }
+    }
+    if (!octets) {
+      return grammar;
+    }
+    std::optional<Grammar> decoded = decode_octets(grammar);
+    if (!decoded) {
+      fail(0, "too many different bytes above 7F can follow one another; join them into ranges");
+    }
+    return std::move(*decoded);
   }
 
   void read_rule() {
@@ -97,15 +233,16 @@ class AbnfReader final : public RuleReader {
     const std::optional<std::uint32_t> min = read_number(10);
     const bool has_star = take('*');
     const std::optional<std::uint32_t> max = has_star ? read_number(10) : min;
+    if (const std::size_t sign = offset_; take('#')) {
+      read_number(10);
+      read_element();
+      return add_gap(sign,
+                     R"(lists with # are an extension of HTTP; write 1#item as item *("," item))");
+    }
     if (!min && !has_star) {
       return read_element();
     }
-    // RFC 3986 writes the empty string as 0<pchar>.
-    if (const std::size_t end = max == 0 && peek() == '<' ? text_.find('>', offset_) : text_.npos;
-        end != text_.npos) {
-      offset_ = end + 1;
-      return {};
-    }
+    // No copies need no gap: RFC 3986 writes the empty string as 0<pchar>.
     skip_layout();
     return repeated(read_element(), min.value_or(0), max, begin);
   }
@@ -122,9 +259,11 @@ class AbnfReader final : public RuleReader {
       case '%':
         return read_value();
       case '<':
-        fail(begin, "this is prose, which has no formal meaning; replace it with a rule");
-      case '#':
-        fail(begin, R"(lists with # are an extension of HTTP; write 1#item as item *("," item))");
+        offset_ = text_.find('>', begin);
+        if (offset_++ == std::string_view::npos) {
+          fail(begin, "this < is not closed; add its >");
+        }
+        return add_gap(begin, "this is prose, which has no formal meaning; replace it with a rule");
       default:
         if (!absl::ascii_isalpha(peek())) {
           fail_unexpected("put text in double quotes, alternatives after / and comments after ;");
@@ -146,8 +285,11 @@ class AbnfReader final : public RuleReader {
         items.push_back(
             one_of(CharSet(absl::ascii_tolower(letter)) | CharSet(absl::ascii_toupper(letter))));
         ++offset_;
+      } else if (values_ == AbnfValues::octets) {
+        run += static_cast<unsigned char>(text_[offset_++]);
       } else {
         run += read_character();
+        has_characters_ |= run.back() > 0x7F;
       }
     }
     items.push_back(literal(std::move(run)));
@@ -167,6 +309,10 @@ class AbnfReader final : public RuleReader {
       if (!value || *value > max_code_point) {
         fail(begin, R"(bad value; write %x41, %x41-5A, %d13.10 or %s"text", with codes to 10FFFF)");
       }
+      if (*value > 0xFF && values_ == AbnfValues::octets) {
+        fail(begin, "this file says that its values are octets; write none above FF");
+      }
+      has_characters_ |= *value > 0xFF;
       return static_cast<char32_t>(*value);
     };
     std::u32string codes{code()};
@@ -193,7 +339,10 @@ class AbnfReader final : public RuleReader {
     return one_of(means_bytes ? CharSet(low, high) : CharSet(low, high) & CharSet::unicode());
   }
 
-  std::unordered_map<std::string, Name> names_;  // by lower-case name
+  AbnfValues values_ = stated_values(text_);
+  bool has_characters_ = false;  // that no octet could be
+  std::unordered_map<std::string, Gap> gaps_;
+  std::map<std::string, Name> names_;  // by lower-case name
   std::vector<Definition> definitions_;
 };
 

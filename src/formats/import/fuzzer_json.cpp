@@ -1,6 +1,7 @@
 // Grammar-Mutator:  {"<a>": [["text", "<b>"], []]}
 // The Fuzzing Book: {"<start>": ["text<b>", ""]}
 // Nautilus:         [["A", "text{B}"], ["A", ""]]
+// Gramatron:        {"A": ["'text' B"], "Start": ["A"]}
 
 #include <algorithm>
 #include <optional>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "formats/byte_order_mark.hpp"
+#include "formats/import/gramatron.hpp"
 #include "formats/json_reader.hpp"
 #include "formats/native_names.hpp"
 #include "formats/rule_table.hpp"
@@ -50,48 +52,61 @@ Expr choice_with_class(std::vector<Expr> alternatives) {
 class FuzzerJsonReader {
  public:
   FuzzerJsonReader(std::string_view text, std::string_view source)
-      : json_(text, source, fuzzer_json_remedy), table_(text, source) {}
+      : text_(text),
+        source_(source),
+        json_(text, source, fuzzer_json_remedy),
+        table_(text, source) {}
 
   Grammar read() && {
     if (json_.peek() == '[') {
       read_nautilus();
     } else {
+      survey_dictionary();
+      if (is_gramatron()) {
+        return read_gramatron(text_, source_, fuzzer_json_remedy);
+      }
       read_dictionary();
     }
     json_.end();
-    Grammar grammar = std::move(table_).finish(start_);
-    std::vector<std::string> names = native_names(grammar);
-    for (std::size_t rule = 0; rule < names.size(); ++rule) {
-      grammar.rules[rule].name = std::move(names[rule]);
-    }
-    return grammar;
+    return std::move(table_).finish(start_);
   }
 
  private:
-  void read_dictionary() {
-    // In Grammar-Mutator a string is a rule if it is a key, so the keys are read first.
+  // In Grammar-Mutator a string is a rule if it is a key, so the keys are read first.
+  void survey_dictionary() {
     JsonReader ahead = json_;
     ahead.object([&](const std::u32string& key, std::size_t) {
       keys_.insert(key);
       ahead.array([&] {
         if (ahead.peek() == '[') {
+          has_lists_ = true;
           ahead.array([&] { ahead.string(); });
         } else {
           ahead.string();
         }
       });
     });
+  }
+
+  // The Fuzzing Book has strings too, but all its keys are in angle brackets.
+  [[nodiscard]] bool is_gramatron() const {
+    const auto bracketed = [](const std::u32string& key) { return key.starts_with('<'); };
+    return !has_lists_ && (keys_.contains(U"Start") || std::ranges::none_of(keys_, bracketed));
+  }
+
+  // Grammar-Mutator starts at the first key, whatever its name.
+  void read_dictionary() {
     json_.object([&](const std::u32string& key, std::size_t offset) {
       std::vector<Expr> alternatives;
       json_.array([&] { alternatives.push_back(json_.peek() == '[' ? tokens() : expansion()); });
       table_.define(encode(key), offset, choice_with_class(std::move(alternatives)));
-      if (key == U"<start>") {
+      if (key == U"<start>" && !has_lists_) {
         start_ = table_.mention(encode(key), offset);
       }
     });
   }
 
-  // Grammar-Mutator documents U+0080 to U+00FF as the way to write bytes.
+  // Grammar-Mutator's generator stores its trees in Latin-1, so U+0080 to U+00FF are bytes.
   Expr tokens() {
     std::vector<Expr> items;
     json_.array([&] {
@@ -149,14 +164,26 @@ class FuzzerJsonReader {
       }
       json_.expect(',');
       definitions[entry->second].alternatives.push_back(nautilus_format());
+      while (json_.take(',')) {
+        json_.string();
+      }
       json_.expect(']');
     });
+    // Nautilus adds START ::= FIRST to whatever the file says of START.
+    if (!definitions.empty() && definitions[0].name != "START" &&
+        (index_of.contains("START") || mentions_start_)) {
+      const std::size_t index = index_of.try_emplace("START", definitions.size()).first->second;
+      definitions.resize(std::max(definitions.size(), index + 1), {"START"});
+      definitions[index].alternatives.push_back(reference(table_.mention(definitions[0].name, 0)));
+      start_ = table_.mention("START", 0);
+    }
     for (auto& [name, offset, alternatives] : definitions) {
       table_.define(name, offset, choice_with_class(std::move(alternatives)));
     }
   }
 
-  // A rule is {NAME} or {NAME:label}. A backslash escapes only a brace.
+  // A rule is {NAME} or {NAME:label}. A backslash escapes only a brace. Any other { is lost, as
+  // Nautilus's tokenizer passes over it.
   Expr nautilus_format() {
     const std::size_t offset = json_.offset();
     const std::u32string text = json_.string();
@@ -169,25 +196,36 @@ class FuzzerJsonReader {
       }
       const std::size_t end = text.find_first_of(U"}\\", at);
       if (end == text.npos || text[end] != '}' || end == at + 1) {
-        json_.fail(offset, R"(a { in this string starts no {RULE}, and as text it is "\\{")");
+        continue;
       }
       const std::string inside = encode(text.substr(at + 1, end - at - 1));
-      items.push_back(reference(table_.mention(inside.substr(0, inside.find(':')), offset)));
+      const std::string name = inside.substr(0, inside.find(':'));
+      mentions_start_ |= name == "START";
+      items.push_back(reference(table_.mention(name, offset)));
       at = end;
     }
     return sequence(std::move(items));
   }
 
+  std::string_view text_;
+  std::string_view source_;
   JsonReader json_;
   RuleTable table_;
   std::unordered_set<std::u32string> keys_;
+  bool has_lists_ = false;
+  bool mentions_start_ = false;
   std::optional<RuleId> start_;
 };
 
 }  // namespace
 
 Grammar read_fuzzer_json(std::string_view text, std::string_view source) {
-  return FuzzerJsonReader(grammar_text(text, source), source).read();
+  Grammar grammar = FuzzerJsonReader(grammar_text(text, source), source).read();
+  std::vector<std::string> names = native_names(grammar);
+  for (std::size_t rule = 0; rule < names.size(); ++rule) {
+    grammar.rules[rule].name = std::move(names[rule]);
+  }
+  return grammar;
 }
 
 // No member of the plain format is an array.

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "gramlearn/errors.hpp"
 #include "gramlearn/formats.hpp"
@@ -97,6 +99,54 @@ TEST(ImportAbnf, AWideRangeHoldsNoRawBytes) {
   EXPECT_FALSE(parser.accepts("\xE9"));
 }
 
+TEST(ImportAbnf, RulesThatNeedProseAreDroppedIfTheStartDoesNotNeedThem) {
+  EXPECT_EQ(write_ebnf(read_abnf(R"(a = b
+uses-prose = b / 2(prose)
+prose = <any CHAR except ";", see
+   [RFC2616]>
+list = 1#3b / #( b )
+foreign = defined-elsewhere
+b = %x62
+spare = b)")),
+            "a ::= b\nb ::= \"b\"\nspare ::= b\n");
+  expect_import_error(read_abnf, "a = b\nc = <one>\nb = [<two>]", "g:3:6: this is prose");
+}
+
+TEST(ImportAbnf, OctetOrACommentMakesValuesBytes) {
+  EXPECT_TRUE(Parser(read_abnf("a = OCTET")).accepts("\xE9"));
+  EXPECT_FALSE(Parser(read_abnf("a = OCTET")).accepts("é"));
+  EXPECT_TRUE(Parser(read_abnf("; values: code points\na = OCTET")).accepts("é"));
+  EXPECT_TRUE(Parser(read_abnf("a = %xE9\nunused = OCTET")).accepts("é"));
+  EXPECT_TRUE(Parser(read_abnf("; values: octets\r\na = %xE9 \"é\"")).accepts("\xE9é"));
+  expect_import_error(read_abnf, "; values: octets\na = %x100", "g:2:5: this file says");
+}
+
+TEST(ImportAbnf, OctetsMatchWhetherOrNotTheyFormCharacters) {
+  using Judge = bool (*)(const std::string&);
+  const std::vector<std::pair<std::string, Judge>> cases{
+      {"a = *OCTET", [](const std::string&) { return true; }},
+      {"a = 3OCTET", [](const std::string& text) { return text.size() == 3; }},
+      {"a = *OCTET b *OCTET\nb = %xA9.80 / %x61.F0",
+       [](const std::string& text) {
+         return text.find("\xA9\x80") != text.npos || text.find("a\xF0") != text.npos;
+       }},
+      {"a = OCTET a %x80 / \"\"", [](const std::string& text) {
+         return text.size() % 2 == 0 && text.ends_with(std::string(text.size() / 2, '\x80'));
+       }}};
+  std::vector<std::string> texts{""};
+  for (std::size_t i = 0; texts[i].size() < 4; ++i) {
+    for (const char byte : std::string("a\x80\xA9\xC3\xE0\xED\xF0\xFF")) {
+      texts.push_back(texts[i] + byte);
+    }
+  }
+  for (const auto& [abnf, is_valid] : cases) {
+    Parser parser(read_ebnf(write_ebnf(read_abnf(abnf))));
+    for (const std::string& text : texts) {
+      ASSERT_EQ(parser.accepts(text), is_valid(text)) << abnf << testing::PrintToString(text);
+    }
+  }
+}
+
 TEST(ImportAbnf, MistakesHaveAPlace) {
   expect_import_error(read_abnf, "; nothing", "g:1:1: the grammar has no rules");
   expect_import_error(read_abnf, "a = b\r\n", "g:1:5: rule \"b\" is not defined");
@@ -129,6 +179,36 @@ TEST(ImportFuzzerJson, ReadsNautilus) {
             "A ::= \"{\" B \"}\\\\n\\\\\" | \"\"\nB ::= \"b\"\n");
 }
 
+TEST(ImportFuzzerJson, NautilusPassesOverABraceThatStartsNoRule) {
+  EXPECT_EQ(write_ebnf(read_fuzzer_json(R"([["A", "{}"], ["A", "ab{"], ["A", "{c\\}{A}", "x"]])")),
+            "A ::= \"}\" | \"ab\" | \"c}\" A\n");
+}
+
+TEST(ImportFuzzerJson, NautilusAddsTheFirstRuleToStart) {
+  EXPECT_EQ(write_ebnf(read_fuzzer_json(R"([["A", "a"], ["START", "b"]])")),
+            "START ::= \"b\" | A\nA ::= \"a\"\n");
+  EXPECT_TRUE(Parser(read_fuzzer_json(R"([["A", "a"], ["A", "b{START}"]])")).accepts("bba"));
+}
+
+TEST(ImportFuzzerJson, GrammarMutatorStartsAtTheFirstKey) {
+  Parser parser(read_fuzzer_json(R"({"<a>": [["a"]], "<start>": [["b", "<a>"]]})"));
+  EXPECT_TRUE(parser.accepts("a"));
+  EXPECT_FALSE(parser.accepts("ba"));
+}
+
+TEST(ImportFuzzerJson, ReadsGramatron) {
+  EXPECT_EQ(write_ebnf(read_fuzzer_json(R"({"ARGS": ["VAR"], "VAR": ["'a'"], "Start": ["ARGS"]})")),
+            "Start ::= ARGS\nARGS ::= VAR\nVAR ::= \"a\"\n");
+  Parser parser(read_fuzzer_json(
+      R"({"V": ["'a b'", "'\\n'", "'\\t<'", "'it's' V"], "P": ["V", "V ','P", "'\"' V '\"'"]})"));
+  for (const char* text : {"a b", "\n,\\t<", "it'sa b", "\"a b\""}) {
+    EXPECT_TRUE(parser.accepts(text)) << text;
+  }
+  EXPECT_FALSE(parser.accepts("V"));
+  EXPECT_FALSE(parser.accepts("a b ,a b"));
+  EXPECT_EQ(read_fuzzer_json(R"({"A": ["'a'"], "PROGRAM": ["'b'"]})").rules[0].name, "PROGRAM");
+}
+
 TEST(ImportFuzzerJson, IsToldFromThePlainFormat) {
   EXPECT_TRUE(is_fuzzer_json(R"( [["A", ""]])"));
   EXPECT_TRUE(is_fuzzer_json(R"({"start": [["rules"]], "rules": [[]]})"));
@@ -139,7 +219,10 @@ TEST(ImportFuzzerJson, IsToldFromThePlainFormat) {
 TEST(ImportFuzzerJson, MistakesHaveAPlace) {
   expect_import_error(read_fuzzer_json, "{\"<start>\":\n [\"<a>\"]}", "g:2:3: rule \"<a>\" is not");
   expect_import_error(read_fuzzer_json, R"({"<a>": [[1]]})", "g:1:11: expected a string");
-  expect_import_error(read_fuzzer_json, R"([["A", "{"]])", "g:1:8: a { in this string");
+  expect_import_error(read_fuzzer_json, R"([["A", "{ }"]])", "g:1:8: rule \" \" is not defined");
+  expect_import_error(read_fuzzer_json, R"({"A": ["text"]})", "g:1:8: \"text\" is no rule");
+  expect_import_error(read_fuzzer_json, R"({"A": ["A 'a"]})", "g:1:8: a ' in this string");
+  expect_import_error(read_fuzzer_json, R"({"A": ["'a'"], "B": ["'b'"]})", "g:1:1: this Gramatron");
   expect_import_error(read_fuzzer_json, R"([["A"]])", "g:1:6: expected ','");
   expect_import_error(read_fuzzer_json, "[]", "g:1:1: the grammar has no rules");
   expect_import_error(read_fuzzer_json, std::string(100'000, '['), "g:1:3: expected a string");
