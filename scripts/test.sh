@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: scripts/test.sh [lint|build|sanitize|threads|e2e]...
+# Usage: scripts/test.sh [lint|build|sanitize|threads|tools|e2e]...
 # Installs what is missing, then runs the stages named; by default, all.
 #
 # The library is compiled twice: optimised in build/, for everything that users get, and
@@ -34,7 +34,28 @@ stage_sanitize() {
 
 stage_threads() { run_unit_tests build; }
 
-stage_e2e() { GRAMLEARN_BUILD=$PWD/build "$PYTHON" -m pytest -q --durations=5; }
+# The consumers of GBNF, which Debian lacks.
+stage_tools() {
+  # Other builds of Node.js bring their own npm, and conflict with Debian's.
+  command -v npm >/dev/null || install_packages <<<npm
+  [[ -d build-tools/node_modules/@mlc-ai/web-xgrammar ]] ||
+    npm install --prefix build-tools --ignore-scripts --no-audit --no-fund --loglevel=error \
+      @mlc-ai/web-xgrammar@0.1.27
+  if [[ -e ${GRAMLEARN_LLAMA_LIBRARY:-build-tools/llama/lib/libllama.so} ]]; then
+    return
+  elif command -v micromamba >/dev/null; then
+    # The tests call C++ functions, whose names change between versions.
+    micromamba create --yes --quiet --prefix "$PWD/build-tools/llama" --override-channels \
+      --channel conda-forge 'llama.cpp=9222=cpu*'
+  else
+    echo "Without micromamba, GBNF is given to XGrammar and not to llama.cpp." >&2
+  fi
+}
+
+stage_e2e() {
+  stage_tools
+  GRAMLEARN_BUILD=$PWD/build "$PYTHON" -m pytest -q --durations=5
+}
 
 (($#)) || set -- lint build sanitize threads e2e
 all_packages | install_packages

@@ -25,7 +25,7 @@ constexpr std::array<ExportFormatInfo, 12> format_table{{
     {ExportFormat::json, "json", "the plain JSON format"},
     {ExportFormat::antlr4, "antlr4", "ANTLR 4 and Grammarinator"},
     {ExportFormat::lark, "lark", "Lark's Earley parser"},
-    {ExportFormat::gbnf, "gbnf", "llama.cpp"},
+    {ExportFormat::gbnf, "gbnf", "llama.cpp and XGrammar"},
     {ExportFormat::grammar_mutator, "grammar-mutator", "AFL++ Grammar-Mutator"},
     {ExportFormat::nautilus, "nautilus", "Nautilus, as a Python file"},
     {ExportFormat::nautilus_json, "nautilus-json", "Nautilus, as JSON"},

@@ -17,12 +17,16 @@ DATA = Path(__file__).parents[1] / "data"
 GRAMMARS = {path.stem: path for path in [*sorted(DATA.glob("export/*.ebnf")), DATA / "json.ebnf"]}
 
 ANTLR_JARS = "antlr4 antlr4-runtime antlr3-runtime stringtemplate4 treelayout".split()
-LLAMA_LIBRARY = os.environ.get("GRAMLEARN_LLAMA_LIBRARY")
+# scripts/test.sh installs these two.
+TOOLS = Path(__file__).parents[2] / "build-tools"
+XGRAMMAR = TOOLS / "node_modules/@mlc-ai/web-xgrammar/lib/index.js"
+LLAMA_LIBRARY = os.environ.get("GRAMLEARN_LLAMA_LIBRARY", str(TOOLS / "llama/lib/libllama.so"))
 
 # Verdicts that do not come from gramlearn.
 KNOWN = {
     "digits": {"10.": True, "100?": False, "10?": True, "10!": True, "abz": True, "11!": False},
     "hidden": {"": True, " zx": True, "  yzwx": True, "y ": False, "x": False},
+    "any": {"<é\n😀>": True, "\n0": True, "\x01f": True, "\x1f": False, "éé0": False},
     "cycle": {"": True, "x()x": True, "d": False},
     "options": {"0acy1": True, "0ca1": False, "ba01!!": True, "ba01!": False, "(yxa)": True},
     "punctuation": {"\\\\\\\"'''{TEXT}<text>": True, "TEXT": False, "\x001": False},
@@ -87,6 +91,17 @@ def test_lark(verdicts, name):
     assert {text: lark_accepts(parser, text) for text in verdicts[name]} == verdicts[name]
 
 
+# This XGrammar keeps only the low byte of each member of a class.
+@pytest.mark.parametrize("name", [name for name in GRAMMARS if name != "non_ascii"])
+def test_xgrammar(verdicts, name):
+    assert XGRAMMAR.exists(), "run scripts/test.sh tools"
+    texts = [text for text in verdicts[name] if not re.search("[\udc80-\udcff]", text)]
+    request = json.dumps({"gbnf": export(name, "gbnf", "--alphabet", "unicode"), "texts": texts})
+    checker = ["node", Path(__file__).with_name("xgrammar_check.js"), XGRAMMAR]
+    answers = json.loads(subprocess.check_output(checker, input=request, text=True))
+    assert dict(zip(texts, answers)) == {text: verdicts[name][text] for text in texts}
+
+
 class LlamaGrammar:
     """llama.cpp's loader and matcher, which need no model. They have only C++ names."""
 
@@ -121,7 +136,8 @@ class LlamaGrammar:
 
 
 needs_llama = pytest.mark.skipif(
-    not LLAMA_LIBRARY, reason="set GRAMLEARN_LLAMA_LIBRARY to the path of libllama.so"
+    not os.path.exists(LLAMA_LIBRARY) and not shutil.which("micromamba"),
+    reason="llama.cpp comes from conda-forge; install micromamba, and run scripts/test.sh tools",
 )
 
 

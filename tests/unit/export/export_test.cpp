@@ -25,9 +25,9 @@ struct RoundTrip {
 constexpr std::array<RoundTrip, 5> round_trips{{
     {ExportFormat::abnf, read_abnf, ""},
     {ExportFormat::gbnf, read_gbnf, "bytes"},
-    {ExportFormat::fuzzingbook, read_fuzzer_json, "wide_class"},
-    {ExportFormat::nautilus_json, read_fuzzer_json, "bytes wide_class"},
-    {ExportFormat::grammar_mutator, read_fuzzer_json, "bytes non_ascii wide_class"},
+    {ExportFormat::fuzzingbook, read_fuzzer_json, "any wide_class"},
+    {ExportFormat::nautilus_json, read_fuzzer_json, "any bytes wide_class"},
+    {ExportFormat::grammar_mutator, read_fuzzer_json, "any bytes non_ascii wide_class"},
 }};
 
 std::string refusal(std::string_view ebnf, ExportFormat format, const ExportOptions& options = {}) {
@@ -79,7 +79,7 @@ TEST(Export, RandomGrammarsComeBackWithTheirLanguage) {
 TEST(Export, AnAlphabetLeavesOutExactlyTheOtherSentences) {
   const Grammar grammar = read_ebnf(R"(s ::= [^b-z] | "xé" | "y" raw  raw ::= [\x80-\xFF])");
   EXPECT_EQ(export_grammar(grammar, ExportFormat::gbnf, {.alphabet = ExportAlphabet::ascii}),
-            "root ::= s\ns ::= [\\x00-a{-\\x7F]\n");
+            "root ::= s\ns ::= [\\u0000-a{-\\u007F]\n");
   EXPECT_EQ(export_grammar(grammar, ExportFormat::ebnf, {.alphabet = ExportAlphabet::unicode}),
             "s ::= [^b-z] | \"xé\"\n");
 }
