@@ -103,7 +103,7 @@ TEST(Export, RefusalsGiveTheReasonAndARemedy) {
 TEST(Export, W3cEbnfHasNoEscapesAndNoEmptyString) {
   const Grammar grammar = read_ebnf(R"(s ::= "a\"'\\\n" e [!0-9é] | ""  e ::= "")");
   EXPECT_EQ(export_grammar(grammar, ExportFormat::w3c_ebnf),
-            R"(s ::= ("a" '"' "'\" #xA [0-9#x21#xE9])?)"
+            R"(s ::= ("a" '"' "'" #x5C #xA [0-9#x21#xE9])?)"
             "\n");
 }
 
