@@ -141,13 +141,14 @@ void AnswerFile::migrate_from_format_1() {
   read_where("true");
 }
 
-std::vector<AnswerFile::RunId> AnswerFile::runs_of(const std::string& identity) {
+std::vector<AnswerFile::Run> AnswerFile::runs_of(const std::string& identity) {
   const Statement select =
-      prepare("SELECT id FROM oracles WHERE identity = ? ORDER BY failed, id DESC");
+      prepare("SELECT id, failed = 2 FROM oracles WHERE identity = ? ORDER BY failed, id DESC");
   bind_bytes(select.get(), 1, identity);
-  std::vector<RunId> runs;
+  std::vector<Run> runs;
   while (step(select)) {
-    runs.push_back(sqlite3_column_int64(select.get(), 0));
+    runs.push_back(
+        {sqlite3_column_int64(select.get(), 0), sqlite3_column_int(select.get(), 1) != 0});
   }
   return runs;
 }
@@ -236,7 +237,11 @@ void AnswerFile::merge(RunId run, RunId into) {
 }
 
 void AnswerFile::mark_failed(RunId run) {
-  execute(fmt::format("UPDATE oracles SET failed = 1 WHERE id = {}", run));
+  execute(fmt::format(
+      "UPDATE oracles SET failed = "
+      "  (SELECT iif(count(DISTINCT verdict = 0) = 2, 1, 2) FROM answers WHERE oracle = {0}) "
+      "WHERE id = {0}",
+      run));
 }
 
 void AnswerFile::keep_only(RunId run) {

@@ -36,11 +36,16 @@ struct StoredAnswer {
 class AnswerFile {
  public:
   using RunId = std::int64_t;
+  struct Run {
+    RunId id;
+    // It failed, after accepting nothing or everything, as a broken oracle does.
+    bool suspect;
+  };
 
   explicit AnswerFile(std::filesystem::path path);
 
-  // Those that failed come last; otherwise the latest is first.
-  std::vector<RunId> runs_of(const std::string& identity);
+  // Those that failed come last, suspect ones last of all; otherwise the latest is first.
+  std::vector<Run> runs_of(const std::string& identity);
   // The identity that was stored last.
   std::optional<std::string> latest_identity();
   // Oldest first.

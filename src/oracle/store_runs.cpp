@@ -7,7 +7,7 @@
 namespace gramlearn {
 
 std::optional<AnswerFile::RunId> consolidate_runs(AnswerFile& file, const std::string& identity) {
-  const std::vector<AnswerFile::RunId> runs = file.runs_of(identity);
+  const std::vector<AnswerFile::Run> runs = file.runs_of(identity);
   if (runs.empty()) {
     return std::nullopt;
   }
@@ -23,16 +23,16 @@ std::optional<AnswerFile::RunId> consolidate_runs(AnswerFile& file, const std::s
            found->second != Verdict::timeout && answer.verdict != Verdict::timeout;
   };
   if (runs.size() > 1) {
-    learn(file.read(runs[0]));
+    learn(file.read(runs[0].id));
   }
-  for (const AnswerFile::RunId other : std::span(runs).subspan(1)) {
+  for (const auto& [other, suspect] : std::span(runs).subspan(1)) {
     const std::vector<StoredAnswer> answers = file.read(other);
-    if (std::ranges::none_of(answers, contradicts)) {
-      file.merge(other, runs[0]);
+    if (!suspect && std::ranges::none_of(answers, contradicts)) {
+      file.merge(other, runs[0].id);
       learn(answers);
     }
   }
-  return runs[0];
+  return runs[0].id;
 }
 
 }  // namespace gramlearn

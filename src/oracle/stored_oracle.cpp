@@ -133,8 +133,8 @@ class StoredOracle::State {
     } catch (const AnswersWithdrawn&) {
       repeats_.clear();
       // The shortcut that misled this run has misled the earlier ones.
-      for (const AnswerFile::RunId run : file_.runs_of(options_.identity)) {
-        file_.drop_provisional(run);
+      for (const AnswerFile::Run& run : file_.runs_of(options_.identity)) {
+        file_.drop_provisional(run.id);
       }
       if (run_) {
         load();

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -87,6 +88,8 @@ def test_a_harness_may_use_the_runtime_of_libfuzzer():
     assert gramlearn.ask(plain, ["a", ";"]) == [ACCEPT, REJECT]
     build("clang", "-fsanitize=fuzzer-no-link,address,undefined", *flags)
     assert_finds(plain, "1")
+    build("clang", "-fsanitize=thread", *flags)
+    assert_finds(plain, "4")
     build("clang", "-fsanitize=memory", *flags)
     with pytest.raises(gramlearn.OracleError, match="MemorySanitizer has no shared runtime"):
         gramlearn.ask(plain, ["a"])
@@ -195,8 +198,17 @@ def test_an_exception_is_the_message():
     assert learned.stats.executions == 0
 
 
+def test_repeats_of_short_inputs_are_not_taken_for_other_inputs():
+    def plate(text):
+        return re.fullmatch("[A-Z]{2}[0-9]{2}[A-Z]{3}", text) is not None
+
+    seeds = ["AB12CDE", "XY99ZZZ"]
+    stored = gramlearn.learn(seeds, plate, store="db")
+    assert stored.grammar == gramlearn.learn(seeds, plate).grammar
+
+
 def test_a_slow_oracle_gets_one_note():
-    result = learn("-j", "1", "--max-seconds", "6", "--", *shell(f"sleep 0.2; {DIGITS}"))
+    result = learn("-j", "1", "--max-queries", "25", "--", *shell(f"sleep 0.2; {DIGITS}"))
     assert result.stderr.count("The oracle is slow") == 1
     assert "examples/workers" in result.stderr
 

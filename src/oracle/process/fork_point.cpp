@@ -129,7 +129,9 @@ class StartUpTracer {
   void serve_before(user_regs_struct entry) {
     if (!preloaded_) {
       throw ForkServerFault{
-          "it does not load a preloaded library, as it is static or setuid, or clears LD_PRELOAD"};
+          "it does not load a preloaded library, as it is static, setuid or built with a "
+          "sanitizer, "
+          "or clears LD_PRELOAD"};
     }
     if (const std::optional<unsigned> stat = sizes_.release_all()) {
       throw ForkPointPassed{*stat};

@@ -55,13 +55,14 @@ std::vector<std::string> sanitizer_runtimes(const RunContext& context, const Wai
     }
     const std::string name = fmt::format("libclang_rt.{}{}-{}.so", kind,
                                          kind == "ubsan" ? "_standalone" : "", system.machine);
-    // Each of Clang's runtimes includes UBSan's. GCC's have the same interface, but are separate.
-    if (const std::string own = file_of_compiler("clang", name, context, waiter); !own.empty()) {
-      return {own};
+    const std::string clangs = file_of_compiler("clang", name, context, waiter);
+    const std::string gccs = file_of_compiler("gcc", "lib" + kind + ".so", context, waiter);
+    // Both have one interface, but only Clang's include UBSan. Its TSan crashes when preloaded.
+    if (!clangs.empty() && (kind != "tsan" || gccs.empty())) {
+      return {clangs};
     }
-    if (const std::string other = file_of_compiler("gcc", "lib" + kind + ".so", context, waiter);
-        !other.empty()) {
-      runtimes.push_back(other);
+    if (!gccs.empty()) {
+      runtimes.push_back(gccs);
     }
   }
   return runtimes;

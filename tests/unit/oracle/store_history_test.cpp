@@ -34,6 +34,15 @@ class History : public InFolder {
     StoredOracle(inner, file(), {"one"}).ask(inputs);
   }
 
+  void run_and_fail(Oracle& inner, const Texts& inputs) {
+    const auto run = [&] {
+      StoredOracle oracle(inner, file(), {"one"});
+      oracle.ask(inputs);
+      throw OracleError("the run fails");
+    };
+    EXPECT_THROW(run(), OracleError);
+  }
+
   void start_from(const std::string& fixture) {
     std::filesystem::copy(GRAMLEARN_SOURCE_DIR "/tests/unit/oracle/" + fixture, file());
   }
@@ -67,13 +76,16 @@ TEST_F(History, RunsThatDoNotFinishLoseNoAnswer) {
 
 TEST_F(History, AFailedRunNeitherLosesNorSpoilsAnswers) {
   run_unfinished(even_.oracle, {"a", "bb", "cc"});
-  const auto failing_run = [&] {
-    StoredOracle oracle(broken_, file(), {"one"});
-    oracle.ask(Texts{"bb", "dd"});
-    throw OracleError("it rejects every seed");
-  };
-  EXPECT_THROW(failing_run(), OracleError);
-  EXPECT_EQ(resume({"a", "bb", "cc", "dd"}), Texts{"dd"});
+  run_and_fail(broken_, {"bb", "dd"});
+  run_and_fail(broken_, {"ee"});
+  run_and_fail(even_.oracle, {"f", "gg"});
+  EXPECT_EQ(resume({"a", "bb", "cc", "dd", "ee", "f", "gg"}), (Texts{"dd", "ee"}));
+}
+
+TEST_F(History, OfTwoFailedRunsTheBrokenOneIsNotResumed) {
+  run_and_fail(even_.oracle, {"a", "bb"});
+  run_and_fail(broken_, {"a", "bb"});
+  EXPECT_EQ(resume({"a", "bb"}), Texts{});
 }
 
 TEST_F(History, AnOracleThatHasChangedIsResumedWithoutItsOldAnswers) {
