@@ -1,7 +1,9 @@
 #include "command.hpp"
 
+#include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -10,6 +12,7 @@
 
 #include "gramlearn/errors.hpp"
 #include "gramlearn/files.hpp"
+#include "gramlearn/formats.hpp"
 
 namespace gramlearn::cli {
 namespace {
@@ -49,6 +52,50 @@ std::function<bool()> defer_interrupts() {
   return [] { return interrupt_seen().load(); };
 }
 
+Option time_limit_option(std::optional<double>& seconds) {
+  return {"--max-seconds", "N", &seconds, "Stop after this many seconds"};
+}
+
+void exit_after(std::optional<double> seconds, double grace) {
+  if (!seconds) {
+    return;
+  }
+  struct sigaction action {};
+  action.sa_handler = [](int) {
+    [[maybe_unused]] const auto written =
+        write(STDERR_FILENO, no_result_in_budget.data(), no_result_in_budget.size());
+    _exit(static_cast<int>(Status::bad_input));
+  };
+  sigaction(SIGALRM, &action, nullptr);
+  constexpr long micro = 1'000'000;
+  // A time of zero would switch the timer off.
+  const auto ticks = static_cast<long>(std::clamp((*seconds + grace) * micro, 1.0, 1e14));
+  const itimerval timer{.it_value = {ticks / micro, ticks % micro}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+UndisturbedWrite::UndisturbedWrite(const std::string& path) {
+  sigset_t held{};
+  sigemptyset(&held);
+  if (!is_stream(path)) {  // which has no draft, and may block for ever
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) {
+      sigaddset(&held, signal);
+    }
+  }
+  pthread_sigmask(SIG_BLOCK, &held, &before_);
+}
+
+UndisturbedWrite::~UndisturbedWrite() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+Grammar load_source(const std::string& path, const std::optional<std::string>& output) {
+  FileRoles files;
+  files.reads(path, "the source grammar");
+  if (output) {
+    files.writes(*output, "the output");
+  }
+  return load_grammar(path);
+}
+
 void print(std::string_view text) {
   if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
     fail_on_output();
@@ -63,6 +110,7 @@ void flush_output() {
 
 void print_or_save(std::string_view text, const std::optional<std::string>& path) {
   if (path) {
+    const UndisturbedWrite undisturbed(*path);
     write_file(*path, text);
   } else {
     print(text);

@@ -6,6 +6,7 @@
 // Exceptions that leave `run` become a message on standard error and a status: Stopped by an
 // interrupt gives 130, any other exception 2.
 
+#include <csignal>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -13,6 +14,8 @@
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "gramlearn/grammar.hpp"
 
 namespace gramlearn::cli {
 
@@ -50,6 +53,32 @@ std::vector<Command> all_commands();
 // make the returned function say true, so that a command can clean up or save its work.
 std::function<bool()> defer_interrupts();
 void exit_on_interrupts();
+
+// The option --max-seconds of a command that has nothing to clean up.
+Option time_limit_option(std::optional<double>& seconds);
+// Ends the program with status 2 once `seconds` and `grace` have passed. Work that polls a budget
+// gets a grace, in which to give what it has.
+void exit_after(std::optional<double> seconds, double grace = 0);
+inline constexpr double polling_grace = 1.5;
+inline constexpr std::string_view no_result_in_budget =
+    "gramlearn: the budget ended before there was a result; raise it\n";
+
+// Keeps signals from ending the program while it writes `path`, which would leave a draft behind.
+class UndisturbedWrite {
+ public:
+  explicit UndisturbedWrite(const std::string& path);
+  UndisturbedWrite(const UndisturbedWrite&) = delete;
+  UndisturbedWrite& operator=(const UndisturbedWrite&) = delete;
+  UndisturbedWrite(UndisturbedWrite&&) = delete;
+  UndisturbedWrite& operator=(UndisturbedWrite&&) = delete;
+  ~UndisturbedWrite();
+
+ private:
+  sigset_t before_{};
+};
+
+// Loads the grammar of a command whose `output`, if it has one, must be another file.
+Grammar load_source(const std::string& path, const std::optional<std::string>& output);
 
 // Writes a result to standard output. Throws InputError if that fails.
 void print(std::string_view text);

@@ -4,7 +4,6 @@
 
 #include "commands.hpp"
 #include "gramlearn/compare.hpp"
-#include "gramlearn/formats.hpp"
 #include "gramlearn/text.hpp"
 
 namespace gramlearn::cli {
@@ -21,8 +20,10 @@ struct CompareArguments {
 Status run_compare(const CompareArguments& arguments) {
   CompareOptions options = arguments.options;
   options.unit = arguments.tokens ? LetterUnit::tokens : LetterUnit::characters;
-  const Grammar first = load_grammar(arguments.first);
-  const Comparison comparison = compare(first, load_grammar(arguments.second), options);
+  exit_after(options.max_seconds, polling_grace);
+  const Grammar first = load_source(arguments.first, arguments.witness_file);
+  const Comparison comparison =
+      compare(first, load_source(arguments.second, arguments.witness_file), options);
   if (!comparison.witness) {
     print(fmt::format("no difference found\nchecked: {}\nlonger strings may still differ\n",
                       describe_checks(comparison)));
@@ -70,6 +71,7 @@ Command compare_command() {
                "How far samples grow beyond the shortest"},
               {"--sample-seconds", "N", &options.max_sample_seconds,
                "Time for sampling; 0 for no limit"},
+              time_limit_option(options.max_seconds),
               {"--seed", "N", &options.seed, "Random seed"},
               {"-o,--output", "FILE", &arguments->witness_file,
                "Also write the string to this file"},

@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "gramlearn/program.hpp"
 #include "gramlearn/text.hpp"
+#include "learn_arguments.hpp"
 #include "oracle_arguments.hpp"
 #include "progress_line.hpp"
 
@@ -14,7 +15,7 @@ namespace gramlearn::cli {
 namespace {
 
 struct DiffArguments {
-  std::string seeds;
+  std::vector<std::string> seeds;
   std::string left;
   std::string right;
   std::string output;
@@ -44,7 +45,11 @@ std::string summarize_diff(const Differences& result) {
 
 Status run_diff(DiffArguments& arguments) {
   constexpr std::size_t max_shown = 100;
-  const Inputs seeds = read_seeds(arguments.seeds);
+  FileRoles files;
+  const Inputs seeds = load_seeds(arguments.seeds, files);
+  declare_command(files, split_command(arguments.left));
+  declare_command(files, split_command(arguments.right));
+  files.writes(arguments.output, "the output folder");
   ProgressLine line;
   ProcessOptions how = arguments.oracle.process_options();
   how.suffix = common_suffix(seeds.names);
@@ -89,7 +94,8 @@ Command diff_command() {
           "status\n"
           "is 1 if the programs disagree. Both receive thousands of generated inputs.",
       .options = {
-          {"--seeds", "DIR", &arguments->seeds, "A few valid inputs, one per file", true},
+          {"--seeds", "DIR", &arguments->seeds, "A folder of valid inputs, or one file; may repeat",
+           true},
           {"--left", "'COMMAND'", &arguments->left, "One program; @@ is the input's file", true},
           {"--right", "'COMMAND'", &arguments->right, "The other program", true},
           {"-o,--output", "DIR", &arguments->output, "Where to write one input per cause", true},

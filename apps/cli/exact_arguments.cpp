@@ -81,9 +81,9 @@ void ExactArguments::check(const LearnArguments& common) const {
   if (!algorithm) {
     throw InputError("these options need an exact learner; add --algorithm angluin or yokomori");
   }
-  const bool program = common.seeds || !common.command.empty();
+  const bool program = !common.seeds.empty() || !common.command.empty();
   const int teachers = (teacher ? 1 : 0) + (ask ? 1 : 0) + (program ? 1 : 0);
-  if (teachers != 1 || (program && (!common.seeds || common.command.empty()))) {
+  if (teachers != 1 || (program && (common.seeds.empty() || common.command.empty()))) {
     throw InputError(
         "an exact learner needs one teacher; give --teacher GRAMMAR, or --ask, or --seeds DIR with "
         "-- PROGRAM [ARG...]");

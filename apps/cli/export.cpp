@@ -4,11 +4,9 @@
 
 #include <filesystem>
 #include <memory>
-#include <system_error>
 
 #include "commands.hpp"
 #include "gramlearn/errors.hpp"
-#include "gramlearn/formats.hpp"
 
 namespace gramlearn::cli {
 namespace {
@@ -19,20 +17,18 @@ struct ExportArguments {
   std::string alphabet = "all";
   std::optional<std::string> output;
   std::optional<std::string> name;
+  std::optional<double> max_seconds;
 };
 
 Status run_export(const ExportArguments& arguments) {
+  exit_after(arguments.max_seconds);
   const ExportFormat format = export_format_named(arguments.format);
   ExportOptions options{.alphabet = export_alphabet_named(arguments.alphabet)};
   const std::filesystem::path output = arguments.output.value_or("");
-  if (std::error_code absent; std::filesystem::equivalent(output, arguments.grammar, absent)) {
-    throw InputError(fmt::format("{}: the export would replace its own source; choose another name",
-                                 output.native()));
-  }
   if (arguments.name || output.extension() == ".g4") {
     options.name = arguments.name.value_or(output.stem());
   }
-  const Grammar grammar = load_grammar(arguments.grammar);
+  const Grammar grammar = load_source(arguments.grammar, arguments.output);
   std::string text;
   try {
     text = export_grammar(grammar, format, options);
@@ -61,7 +57,8 @@ Command export_command() {
                       {"--alphabet", "NAME", &arguments->alphabet,
                        "all, or keep only the sentences in unicode or in ascii"},
                       {"--name", "NAME", &arguments->name,
-                       "Name of an ANTLR grammar; default: that of the .g4 file, or Learned"}},
+                       "Name of an ANTLR grammar; default: that of the .g4 file, or Learned"},
+                      time_limit_option(arguments->max_seconds)},
           .run = [arguments] { return run_export(*arguments); }};
 }
 

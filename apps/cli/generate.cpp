@@ -22,21 +22,22 @@ struct GenerateArguments {
   std::string suffix;
   bool json = false;
   bool null = false;
+  std::optional<double> max_seconds;
 };
 
 GenerateStats generate_files(const Grammar& grammar, const GenerateArguments& arguments) {
   const std::filesystem::path folder = *arguments.folder;
-  const std::function<bool()> interrupted = defer_interrupts();
+  FileRoles files;
+  files.reads(arguments.grammar, "the grammar");
   std::size_t written = 0;
   return generate(grammar, arguments.options, [&](std::string_view input) {
-    if (interrupted()) {
-      throw Stopped(StopReason::interrupted);
-    }
     if (written == 0) {
       make_folder(folder);
     }
-    write_file(folder / fmt::format("{:06}{}", ++written, arguments.suffix), input,
-               Durability::cached);
+    const std::string file = folder / fmt::format("{:06}{}", ++written, arguments.suffix);
+    files.check_unused(file, "an output");
+    const UndisturbedWrite undisturbed(file);
+    write_file(file, input, Durability::cached);
   });
 }
 
@@ -49,9 +50,13 @@ GenerateStats generate_json(const Grammar& grammar, const GenerateOptions& optio
   return stats;
 }
 
-Status run_generate(const GenerateArguments& arguments) {
+Status run_generate(GenerateArguments& arguments) {
   if (arguments.folder ? arguments.json || arguments.null : arguments.json && arguments.null) {
     throw InputError("--output, --json and --null exclude each other; give one of them");
+  }
+  exit_after(arguments.max_seconds, polling_grace);
+  if (arguments.max_seconds) {
+    arguments.options.interrupted = watch_budget({.max_seconds = arguments.max_seconds});
   }
   const Grammar grammar = load_grammar(arguments.grammar);
   GenerateStats stats;
@@ -66,7 +71,9 @@ Status run_generate(const GenerateArguments& arguments) {
       print({&end, 1});
     });
   }
-  if (stats.inputs < arguments.options.count) {
+  if (stats.out_of_time) {
+    note(fmt::format("Stopped at the time budget, after {} inputs.", stats.inputs));
+  } else if (stats.inputs < arguments.options.count) {
     note(fmt::format("gramlearn: found only {} distinct {} of at most {} bytes", stats.inputs,
                      arguments.options.invalid ? "near misses" : "sentences",
                      arguments.options.max_bytes));
@@ -96,7 +103,8 @@ Command generate_command() {
                   {"-o,--output", "DIR", &arguments->folder, "Write numbered files to this folder"},
                   {"--suffix", "TEXT", &arguments->suffix, "End their names with this, as .json"},
                   {"--json", "", &arguments->json, "Print a JSON list of strings"},
-                  {"--null", "", &arguments->null, "End each input with NUL, not a line break"}},
+                  {"--null", "", &arguments->null, "End each input with NUL, not a line break"},
+                  time_limit_option(arguments->max_seconds)},
       .run = [arguments] { return run_generate(*arguments); }};
 }
 

@@ -45,16 +45,32 @@ struct SteeringArguments {
   }
 };
 
+// --words takes a file, FILE@LEVEL or a folder of tokens.
+void declare_words(FileRoles& files, const std::string& path) {
+  files.reads(path, "a word list");
+  std::error_code error;
+  if (!std::filesystem::exists(path, error)) {
+    files.reads(path.substr(0, path.rfind('@')), "a word list");
+  }
+  for (const auto& token : std::filesystem::directory_iterator(path, error)) {
+    files.reads(token.path(), "a word");
+  }
+}
+
 Status learn_from_program(const LearnArguments& arguments, const SteeringArguments& steering) {
-  if (!arguments.seeds) {
+  if (arguments.seeds.empty()) {
     throw InputError("no seeds were given; name a folder of valid inputs with --seeds");
   }
   if (arguments.command.empty()) {
     throw InputError("no oracle was given; end the command with -- PROGRAM [ARG...]");
   }
-  const Inputs seeds = read_seeds(*arguments.seeds);
+  FileRoles files = arguments.check_outputs();
+  const Inputs seeds = load_seeds(arguments.seeds, files);
+  files.reads(steering.from.value_or(""), "the grammar of --from");
+  for (const std::string& words : steering.words) {
+    declare_words(files, words);
+  }
   LearnOptions options = steering.learn_options();
-  arguments.check_outputs();
 
   ProgressLine line;
   ProgramOptions how = arguments.program_options(seeds);
@@ -66,7 +82,7 @@ Status learn_from_program(const LearnArguments& arguments, const SteeringArgumen
   const auto [grammar, stats] = learn_program(seeds, program, options);
   line.clear();
 
-  save_grammar(grammar, arguments.output);
+  arguments.save(grammar);
   if (arguments.stats) {
     write_file(*arguments.stats, write_stats(stats));
   }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <iostream>
 #include <sstream>
+#include <tuple>
 
 #include "exact_arguments.hpp"
 #include "gramlearn/exact_program.hpp"
@@ -19,12 +20,9 @@ struct TaughtRun {
 };
 
 TaughtRun learn_from_grammar(const LearnArguments& common, const ExactArguments& exact,
-                             ExactOptions options) {
+                             FileRoles& files, ExactOptions options) {
+  files.reads(*exact.teacher, "the teacher's file");
   const Grammar target = load_grammar(*exact.teacher);
-  if (std::error_code missing;
-      std::filesystem::equivalent(*exact.teacher, common.output, missing)) {
-    throw InputError(common.output + ": this is the teacher's file; write to another");
-  }
   options.budget = common.budget();
   CompareOptions checks = default_teacher_checks();
   checks.unit = exact.tokens ? LetterUnit::tokens : LetterUnit::characters;
@@ -32,13 +30,12 @@ TaughtRun learn_from_grammar(const LearnArguments& common, const ExactArguments&
   checks.max_work = exact.max_work.value_or(checks.max_work);
   checks.samples = exact.samples.value_or(checks.samples);
   checks.seed = common.seed;
-  checks.interrupted = options.budget.interrupted;
   return {learn_exactly(*grammar_teacher(target, checks), options)};
 }
 
 // Ctrl-C is not deferred here: it has to end a read, and every answer is saved already.
 TaughtRun learn_from_person(const LearnArguments& common, const ExactArguments& exact,
-                            ExactOptions options) {
+                            FileRoles& files, ExactOptions options) {
   Vocabulary vocabulary{Alphabet::of_characters(decode(*exact.alphabet))};
   if (exact.tokens) {
     std::vector<std::u32string> tokens;
@@ -52,6 +49,7 @@ TaughtRun learn_from_person(const LearnArguments& common, const ExactArguments& 
     vocabulary.nonterminals = exact.nonterminals;
   }
   const std::string answers = common.store.value_or(common.beside_output(".answers.json"));
+  files.writes(answers, "the file of answers");
   const auto teacher = person_teacher(vocabulary, std::cin, std::cerr, {answers, common.resume});
   note(fmt::format("Your answers go to {}. Stop with q, and go on later with --resume.", answers));
   options.budget = {common.max_queries, common.max_seconds};
@@ -76,8 +74,8 @@ ProgramNonterminal nonterminal_in_context(const std::string& text) {
 }
 
 TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& exact,
-                            ExactOptions options) {
-  const Inputs seeds = read_seeds(*common.seeds);
+                            FileRoles& files, ExactOptions options) {
+  const Inputs seeds = load_seeds(common.seeds, files);
   ProgramTeacherOptions teaching{.seed = common.seed,
                                  .letters = decode(exact.alphabet.value_or(""))};
   teaching.epsilon = exact.epsilon.value_or(teaching.epsilon);
@@ -86,16 +84,21 @@ TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& 
     teaching.nonterminals.push_back(nonterminal_in_context(text));
   }
   const ProgramOptions how = common.program_options(seeds);
+  // Every file is declared before any store is opened.
+  std::vector<std::tuple<std::string, std::vector<std::string>, ProgramOptions>> others;
+  for (const std::string& text : exact.commands) {
+    const auto [nonterminal, line] = split_definition(text, "NAME=COMMAND");
+    auto& [name, command, own] = others.emplace_back(nonterminal, split_command(line), how);
+    declare_command(files, command);
+    if (own.store) {
+      *own.store += fmt::format(".{}", others.size());
+      declare_store(files, *own.store);
+    }
+  }
   std::deque<Program> programs;
   programs.emplace_back(common.command, how);
-  for (const std::string& text : exact.commands) {
-    const auto [name, line] = split_definition(text, "NAME=COMMAND");
-    ProgramOptions own = how;
-    if (own.store) {
-      *own.store += fmt::format(".{}", programs.size());
-    }
-    teaching.nonterminals.push_back(
-        {name, &programs.emplace_back(split_command(line), own).oracle()});
+  for (const auto& [name, command, own] : others) {
+    teaching.nonterminals.push_back({name, &programs.emplace_back(command, own).oracle()});
   }
   programs[0].process().expect_valid(seeds.texts);
   options.budget = common.budget();
@@ -121,7 +124,7 @@ TaughtRun learn_by_sampling(const LearnArguments& common, const ExactArguments& 
 
 Status learn_from_teacher(const LearnArguments& common, const ExactArguments& exact) {
   exact.check(common);
-  common.check_outputs();
+  FileRoles files = common.check_outputs();
   const auto learn = exact.teacher ? learn_from_grammar
                      : exact.ask   ? learn_from_person
                                    : learn_by_sampling;
@@ -133,9 +136,9 @@ Status learn_from_teacher(const LearnArguments& common, const ExactArguments& ex
                  stats.seconds, rules});
     };
   }
-  const auto [learned, executions] = learn(common, exact, std::move(options));
+  const auto [learned, executions] = learn(common, exact, files, std::move(options));
   line.clear();
-  save_grammar(learned.grammar, common.output);
+  common.save(learned.grammar);
   if (common.stats) {
     write_file(*common.stats, write_stats(learned, executions));
   }

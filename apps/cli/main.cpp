@@ -154,7 +154,7 @@ Status run_and_report(std::span<char*> arguments) {
   } catch (const Stopped& stopped) {
     const bool interrupted = stopped.reason() == StopReason::interrupted;
     note(interrupted ? "gramlearn: interrupted"
-                     : "gramlearn: the budget ended before there was a result; raise it");
+                     : no_result_in_budget.substr(0, no_result_in_budget.size() - 1));
     return interrupted ? Status::interrupted : Status::bad_input;
   } catch (const std::bad_alloc&) {
     note("gramlearn: out of memory; use a smaller input, or allow more memory");

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/files.hpp"
 #include "gramlearn/formats.hpp"
@@ -22,6 +23,7 @@ struct ParseArguments {
   bool tree = false;
   bool json = false;
   bool quiet = false;
+  std::optional<double> max_seconds;
 };
 
 Symbol start_rule(const Grammar& grammar, const ParseArguments& arguments) {
@@ -39,6 +41,7 @@ Symbol start_rule(const Grammar& grammar, const ParseArguments& arguments) {
 Inputs inputs_at(const std::string& path) {
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     Inputs inputs = read_inputs(path);
+    std::ranges::for_each(inputs.notes, note);
     if (inputs.texts.empty()) {
       throw InputError(path + ": the folder has no files; name the inputs to parse");
     }
@@ -84,9 +87,11 @@ Status run_parse(const ParseArguments& arguments) {
   if (std::ranges::count(std::array{arguments.tree, arguments.json, arguments.quiet}, true) > 1) {
     throw InputError("--tree, --json and --quiet exclude each other; give one of them");
   }
+  exit_after(arguments.max_seconds, polling_grace);
+  const auto interrupted = watch_budget({.max_seconds = arguments.max_seconds});
   const Grammar grammar = load_grammar(arguments.grammar);
   const Symbol start = start_rule(grammar, arguments);
-  Parser parser(grammar);
+  Parser parser(grammar, interrupted);
   bool all_accepted = true;
   for (const std::string& path : arguments.files) {
     const Inputs inputs = inputs_at(path);
@@ -110,7 +115,8 @@ Command parse_command() {
                   {"--tree", "", &arguments->tree, "Print each derivation as a tree"},
                   {"--json", "", &arguments->json, "Print each derivation or error as a JSON line"},
                   {"-q,--quiet", "", &arguments->quiet, "Print nothing"},
-                  {"--start", "RULE", &arguments->start, "Start from this rule, not the first"}},
+                  {"--start", "RULE", &arguments->start, "Start from this rule, not the first"},
+                  time_limit_option(arguments->max_seconds)},
       .run = [arguments] { return run_parse(*arguments); }};
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "gramlearn/formats.hpp"
+#include "gramlearn/files.hpp"
 #include "gramlearn/stats.hpp"
 
 namespace gramlearn::cli {
@@ -15,14 +15,27 @@ struct ReportArguments {
   std::optional<std::string> output;
   std::optional<std::string> stats;
   std::optional<std::string> title;
+  std::optional<double> max_seconds;
 };
 
+LearnStats load_run(const ReportArguments& arguments, const Grammar& grammar) {
+  FileRoles files;
+  files.reads(*arguments.stats, "the statistics");
+  if (arguments.output) files.writes(*arguments.output, "the output");
+  RunStats stats = load_stats(*arguments.stats);
+  if (!check_stats_belong(stats, grammar, *arguments.stats)) {
+    note(*arguments.stats + ": only the number of rules could be checked against the grammar.");
+  }
+  return std::move(stats.learning);
+}
+
 Status run_report(const ReportArguments& arguments) {
-  const Grammar grammar = load_grammar(arguments.grammar);
+  exit_after(arguments.max_seconds);
+  const Grammar grammar = load_source(arguments.grammar, arguments.output);
   ReportOptions options;
   options.title =
       arguments.title.value_or(std::filesystem::path(arguments.grammar).filename().string());
-  if (arguments.stats) options.stats = load_stats(*arguments.stats).learning;
+  if (arguments.stats) options.stats = load_run(arguments, grammar);
   print_or_save(report_html(grammar, options), arguments.output);
   return Status::success;
 }
@@ -40,7 +53,8 @@ Command report_command() {
                    "The page to write; default: standard output"},
                   {"--stats", "FILE", &arguments->stats,
                    "The file of learn --stats; adds quality, learning curve and constraints"},
-                  {"--title", "TEXT", &arguments->title, "The heading; default: the file's name"}},
+                  {"--title", "TEXT", &arguments->title, "The heading; default: the file's name"},
+                  time_limit_option(arguments->max_seconds)},
       .run = [arguments] { return run_report(*arguments); }};
 }
 

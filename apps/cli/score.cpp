@@ -11,6 +11,7 @@
 #include "gramlearn/formats.hpp"
 #include "gramlearn/program.hpp"
 #include "gramlearn/text.hpp"
+#include "learn_summary.hpp"
 #include "oracle_arguments.hpp"
 
 namespace gramlearn::cli {
@@ -18,12 +19,13 @@ namespace {
 
 struct ScoreArguments {
   std::string grammar;
-  std::string tests;
+  std::vector<std::string> tests;
   std::vector<std::string> program;
   ScoreOptions options;
   OracleArguments oracle;
   std::uint64_t show = 3;
   bool json = false;
+  std::optional<double> max_seconds;
 };
 
 struct FailureList {
@@ -65,7 +67,16 @@ std::string score_as_text(const Score& score, std::size_t show) {
   return text;
 }
 
-std::string score_as_json(const Score& score, std::size_t show) {
+std::string json_list(std::span<const std::string> texts) {
+  std::string items;
+  for (const std::string& text : texts) {
+    items += (items.empty() ? "" : ", ") + quote_json(text);
+  }
+  return '[' + items + ']';
+}
+
+std::string score_as_json(const Score& score, std::span<const std::string> rejected_names,
+                          std::size_t show) {
   std::string text = fmt::format(
       R"({{"precision": {:.4f}, "recall": {:.4f}, "f1": {:.4f}, "rejection": {}, )"
       R"("precision_random": {:.4f}, "precision_steered": {:.4f}, "samples": {}, "tests": {}, )"
@@ -74,34 +85,46 @@ std::string score_as_json(const Score& score, std::size_t show) {
       score.rejection ? fmt::format("{:.4f}", *score.rejection) : "null", score.precision.random,
       score.precision.steered, score.precision.samples, score.tests, score.near_misses);
   for (const FailureList& list : failure_lists(score, show)) {
-    std::string shortest;
-    for (const std::string& input : list.shown) {
-      shortest += (shortest.empty() ? "" : ", ") + quote_json(input);
-    }
-    text +=
-        fmt::format(R"(, "{}": {{"count": {}, "shortest": [{}]}})", list.key, list.count, shortest);
+    text += fmt::format(R"(, "{}": {{"count": {}, "shortest": {}}})", list.key, list.count,
+                        json_list(list.shown));
   }
-  return text + "}\n";
+  return text +
+         fmt::format(R"(, "rejected_tests": {}, "warnings": {})", json_list(rejected_names),
+                     json_list(score.warnings)) +
+         "}\n";
 }
 
 Status run_score(const ScoreArguments& arguments) {
   if (arguments.program.empty()) {
     throw InputError("no oracle given; end the command line with -- COMMAND [ARG...]");
   }
+  const auto in_time = watch_budget({.max_seconds = arguments.max_seconds});
   const Grammar grammar = load_grammar(arguments.grammar);
-  const Inputs tests = read_inputs(arguments.tests);
+  const Inputs tests = read_all_inputs(arguments.tests);
+  std::ranges::for_each(tests.notes, note);
   if (tests.texts.empty()) {
-    throw InputError(arguments.tests + ": there are no tests; add some valid inputs");
+    throw InputError(arguments.tests.front() + ": there are no tests; add some valid inputs");
   }
   ProcessOptions process = arguments.oracle.process_options();
   process.suffix = common_suffix(tests.names);
+  process.max_seconds = arguments.max_seconds;
   ProcessOracle oracle(arguments.program, process);
   ScoreOptions options = arguments.options;
-  options.interrupted = process.interrupted;
-  const Score result =
-      restart_if_withdrawn([&] { return score(grammar, tests.texts, oracle, options); });
-  print(arguments.json ? score_as_json(result, arguments.show)
+  options.interrupted = [&] { return process.interrupted() || in_time(); };
+  const Score result = score_program(grammar, tests, oracle, options);
+
+  std::vector<std::string> rejected;
+  for (const std::size_t test : result.rejected_tests) {
+    rejected.push_back(tests.names[test]);
+  }
+  print(arguments.json ? score_as_json(result, rejected, arguments.show)
                        : score_as_text(result, arguments.show));
+  if (!rejected.empty()) {
+    note(skipped_inputs(rejected, "test"));
+  }
+  for (const std::string& warning : result.warnings) {
+    note("Warning: " + warning + '.');
+  }
   if (result.precision.samples > 0 && result.precision.value == 0) {
     note("gramlearn: the oracle accepted no sentence. For the shortest, " +
          oracle.explain(result.precision.invalid.front()));
@@ -122,11 +145,12 @@ Command score_command() {
           "standard input.",
       .options = {{"GRAMMAR", "", &arguments->grammar, "The grammar file", true},
                   {"--tests", "DIR", &arguments->tests,
-                   "Valid inputs: a folder, or a JSON list of strings", true},
+                   "Valid inputs: a folder, a file or a JSON list of strings; may repeat", true},
                   {"-n,--samples", "COUNT", &arguments->options.samples, "Sentences to draw"},
                   {"--seed", "N", &arguments->options.seed, "Random seed"},
                   {"--show", "COUNT", &arguments->show, "Shortest failures of each kind to print"},
-                  {"--json", "", &arguments->json, "Print the result as JSON"}},
+                  {"--json", "", &arguments->json, "Print the result as JSON"},
+                  time_limit_option(arguments->max_seconds)},
       .program = &arguments->program,
       .run = [arguments] { return run_score(*arguments); }};
   arguments->oracle.declare(command.options);

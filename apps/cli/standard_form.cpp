@@ -12,17 +12,23 @@ struct StandardFormArguments {
   std::optional<std::string> output;
   bool tokens = false;
   bool graph = false;
+  std::optional<double> max_seconds;
 };
 
 Status run_standard_form(const StandardFormArguments& arguments) {
-  const Grammar grammar = load_grammar(arguments.grammar);
+  exit_after(arguments.max_seconds);
+  const Grammar grammar = load_source(arguments.grammar, arguments.output);
   const LetterUnit unit = arguments.tokens ? LetterUnit::tokens : LetterUnit::characters;
   if (arguments.graph) {
     print_or_save(characteristic_graph(grammar, unit), arguments.output);
   } else if (arguments.output) {
-    save_grammar(to_two_standard_form(grammar, unit), *arguments.output);
+    const Grammar standard = to_two_standard_form(grammar, unit);
+    const UndisturbedWrite undisturbed(*arguments.output);
+    save_grammar(standard, *arguments.output);
   } else {
-    print(write_ebnf(to_two_standard_form(grammar, unit)));
+    const std::string text = write_ebnf(to_two_standard_form(grammar, unit));
+    check_readable(text, false, "the standard form");
+    print(text);
   }
   return Status::success;
 }
@@ -41,6 +47,7 @@ Command standard_form_command() {
               {"--graph", "", &arguments->graph, "Write Yokomori's graph as Graphviz DOT"},
               {"--tokens", "", &arguments->tokens, "Treat each quoted literal as one token"},
               {"-o,--output", "FILE", &arguments->output, "Write here, not to standard output"},
+              time_limit_option(arguments->max_seconds),
           },
       .run = [arguments] { return run_standard_form(*arguments); },
   };

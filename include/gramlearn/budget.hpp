@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -26,5 +27,24 @@ class Stopped : public std::exception {
  private:
   StopReason reason_;
 };
+
+// Polls an `interrupted` option, which may be empty, and may throw Stopped itself.
+inline void stop_if(const std::function<bool()>& interrupted) {
+  if (interrupted && interrupted()) {
+    throw Stopped(StopReason::interrupted);
+  }
+}
+
+// An `interrupted` option that heeds the time budget too, by throwing. The clock starts here.
+inline std::function<bool()> watch_budget(const Budget& budget) {
+  return [budget, started = std::chrono::steady_clock::now()] {
+    stop_if(budget.interrupted);
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
+    if (budget.max_seconds && spent.count() >= *budget.max_seconds) {
+      throw Stopped(StopReason::time_budget);
+    }
+    return false;
+  };
+}
 
 }  // namespace gramlearn

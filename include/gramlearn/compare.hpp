@@ -26,6 +26,8 @@ struct CompareOptions {
   double max_sample_seconds = 10;
   // Polled on the calling thread; true makes the comparison throw Stopped.
   std::function<bool()> interrupted;
+  // Ends the whole comparison, with what it has checked by then.
+  std::optional<double> max_seconds;
 };
 
 // A string that exactly one of two grammars derives.
@@ -47,7 +49,7 @@ struct Comparison {
   std::size_t alternative_samples = 0;  // shortest strings through each alternative and letter
   std::size_t random_samples = 0;
   std::size_t longest_sample = 0;
-  bool out_of_time = false;  // max_sample_seconds cut the sampling short
+  bool out_of_time = false;  // a time limit cut the checks short
 };
 
 // Looks for a difference: exhaustively up to a length, then by sampling far beyond it.

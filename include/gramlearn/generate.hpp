@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gramlearn/bnf.hpp"
+#include "gramlearn/budget.hpp"
 #include "gramlearn/derivation.hpp"
 #include "gramlearn/grammar.hpp"
 
@@ -31,7 +32,8 @@ class Generator {
 
   // Appends a string of `symbol`, of at most `max_bytes`, to `out`; with max_bytes equal to
   // min_bytes(symbol), a shortest one. Returns false, and appends nothing, if no string fits.
-  // The nodes, whose offsets refer to `out`, are appended to `derivation` if it is given.
+  // The nodes, whose offsets refer to `out`, are appended to `derivation` if it is given. It may
+  // lack a nonterminal that wrote nothing, if that takes over a hundred nodes.
   bool append(Symbol symbol, std::size_t max_bytes, std::string& out,
               Derivation* derivation = nullptr);
 
@@ -52,14 +54,17 @@ struct GenerateOptions {
   bool cover = false;
   // Near misses: sentences with one small edit, after which the grammar rejects them.
   bool invalid = false;
+  // Polled; true ends the work with Stopped. The time limit of a watch_budget just ends the corpus.
+  std::function<bool()> interrupted;
 };
 
 struct GenerateStats {
-  // Less than the count only when no further distinct input was found.
+  // Less than the count only when no further distinct input was found, or the time ended.
   std::size_t inputs = 0;
   // Productions that some sentence can use, and those that the inputs (before any edit) do use.
   std::size_t alternatives = 0;
   std::size_t covered = 0;
+  bool out_of_time = false;
 };
 
 // Emits a corpus of distinct inputs. The first ones are steered through alternatives not yet used.

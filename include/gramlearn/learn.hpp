@@ -39,7 +39,8 @@ struct LearnStats {
   std::uint64_t queries = 0;  // distinct inputs whose verdict the run needed
   double seconds = 0;
   StopReason stop = StopReason::finished;
-  // Share of a fresh sample of the final grammar that the oracle accepts; none if it was not drawn.
+  // Share of a sample of the final grammar, seeds aside, that the oracle accepts; none if it was
+  // not drawn, or if the grammar has no other sentences.
   std::optional<double> precision;
   std::size_t precision_samples = 0;
   std::vector<std::size_t> rejected_seeds;  // indices into the seeds
@@ -48,6 +49,12 @@ struct LearnStats {
   std::vector<PhaseCost> phases;
   std::vector<Progress> curve;
   std::vector<Constraint> constraints;
+  // An estimate: the share of the last `recall_seeds` seeds that the grammar parsed before they
+  // were learned.
+  std::optional<double> recall;
+  std::size_t recall_seeds = 0;
+  // Reasons to distrust the result, each with its likely cause and a remedy.
+  std::vector<std::string> warnings;
 };
 
 struct LearnOptions {
@@ -71,8 +78,9 @@ struct Learned {
 };
 
 // Learns a grammar of the inputs that `oracle` accepts. The grammar parses every accepted seed,
-// also when the budget ends the run. Throws InputError for unusable seeds, and OracleError for an
-// oracle that rejects every seed, accepts every probe or changes its answers.
+// also when the budget ends the run, as far as limits::grammar_bytes allows. Throws InputError for
+// unusable seeds, and OracleError for an oracle that rejects every seed, accepts every probe or
+// changes its answers.
 Learned learn(std::span<const std::string> seeds, Oracle& oracle, const LearnOptions& options = {});
 
 }  // namespace gramlearn

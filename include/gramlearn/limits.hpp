@@ -7,7 +7,7 @@ namespace gramlearn::limits {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
-inline constexpr std::size_t grammar_bytes = 16 * mebibyte;
+inline constexpr std::size_t grammar_bytes = 32 * mebibyte;
 // Parentheses and repetition marks inside one another, within one rule.
 inline constexpr std::size_t grammar_nesting = 200;
 // The counts of all the repetitions, such as {2,500}, in one imported grammar.

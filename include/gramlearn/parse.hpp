@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "gramlearn/bnf.hpp"
 #include "gramlearn/derivation.hpp"
@@ -36,8 +37,10 @@ struct ParseResult {
 // so serves one thread at a time. It throws InputError beyond the limits of limits.hpp.
 class Parser {
  public:
-  explicit Parser(Bnf bnf);
-  explicit Parser(const Grammar& grammar) : Parser(to_bnf(grammar)) {}
+  // `interrupted` serves every parse that brings none of its own.
+  explicit Parser(Bnf bnf, std::function<bool()> interrupted = {});
+  explicit Parser(const Grammar& grammar, std::function<bool()> interrupted = {})
+      : Parser(to_bnf(grammar), std::move(interrupted)) {}
   Parser(Parser&&) noexcept;
   Parser& operator=(Parser&&) noexcept;
   Parser(const Parser&) = delete;

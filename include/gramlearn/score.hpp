@@ -20,7 +20,7 @@ struct ScoreOptions {
   // Sentences to draw. Half as many near misses are sought.
   std::size_t samples = 1000;
   std::uint64_t seed = 0;
-  // Polled while parsing; true ends the work with Stopped.
+  // Polled while sampling and parsing; true ends the work with Stopped.
   std::function<bool()> interrupted;
 };
 
@@ -38,7 +38,7 @@ struct Unanswered {
 };
 
 struct Precision {
-  double value = 0;  // the mean of the two shares below
+  double value = 0;  // the mean of the two shares below, unless one half is empty
   double random = 0;
   double steered = 0;
   std::size_t samples = 0;  // distinct sentences, which is also the number of queries
@@ -48,19 +48,32 @@ struct Precision {
 // Asks the oracle about the sample, in one batch.
 Precision measure_precision(const Sample& sample, Oracle& oracle);
 
+// A warning for the user if the oracle accepts most wrecks of the `valid` inputs, for then no
+// precision means anything. Asks 8 questions of an ordinary parser, and at most 24.
+std::optional<std::string> warn_if_permissive(std::span<const std::string> valid, Oracle& oracle);
+
 struct Score {
   Precision precision;
   double recall = 0;  // share of the tests that the grammar parses
   double f1 = 0;
   // Share of the near misses that the grammar refuses; none if the oracle refused no edit.
   std::optional<double> rejection;
-  std::size_t tests = 0;
+  std::size_t tests = 0;  // those that the oracle accepts
   std::size_t near_misses = 0;
   std::vector<std::string> unparsed_tests;
   std::vector<std::string> parsed_near_misses;
-  Unanswered unanswered;  // among the sample and the near misses
+  Unanswered unanswered;                    // among the sample and the near misses
+  std::vector<std::size_t> rejected_tests;  // indices; they count nowhere else
+  std::vector<std::string> warnings;
 };
-// `tests` are valid inputs that the learner has not seen. Throws InputError if there are none.
+
+class NoValidTest : public OracleError {
+ public:
+  using OracleError::OracleError;
+};
+
+// `tests` are inputs that the learner has not seen. Throws InputError if there are none, and
+// NoValidTest if the oracle accepts none.
 Score score(const Grammar& grammar, std::span<const std::string> tests, Oracle& oracle,
             const ScoreOptions& options = {});
 

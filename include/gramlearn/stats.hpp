@@ -21,8 +21,17 @@ struct RunStats {
   std::string driver;
   std::vector<std::string> rejected_seed_names;     // in the order of learning.rejected_seeds
   std::vector<std::string> rejected_seed_messages;  // likewise; what the oracle said, as bytes
+  std::vector<std::string> fingerprints;            // of the grammar; release 0.1.0 wrote none
 };
 
+// Digests of the grammar's two native forms. Comments and layout do not matter.
+std::vector<std::string> fingerprints_of(const Grammar& grammar);
+// Throws InputError, naming `source`, if the statistics are of another grammar. Without
+// fingerprints it goes by the number of rules, and returns false as that proves little.
+bool check_stats_belong(const RunStats& stats, const Grammar& grammar,
+                        std::string_view source = "statistics");
+
+// Inputs beyond what load_stats would take are left out, and counted.
 std::string write_stats(const RunStats& stats);
 // Adds the counts of equivalence queries and counterexamples to the members that both runs have.
 std::string write_stats(const ExactlyLearned& learned, std::uint64_t executions);

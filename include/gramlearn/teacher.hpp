@@ -65,6 +65,8 @@ class Teacher {
   virtual std::vector<bool> members(std::span<const Question> questions);
   // The terminals of `hypothesis` are the letters of the alphabet.
   virtual Judgement equivalent(const Grammar& hypothesis, Equivalence scope) = 0;
+  // Gives a teacher that computes for long what to poll during a run. An empty one ends the run.
+  virtual void watch(const std::function<bool()>& /*interrupted*/) {}
 };
 
 // Lighter than the defaults of compare, since a run asks many times.

@@ -19,13 +19,37 @@ namespace {
 using namespace py::literals;
 using NoGil = py::call_guard<py::gil_scoped_release>;
 
-// Offsets in the result index `text`, whether it is str or bytes. The GIL stays held, since it is
-// what keeps two threads from sharing the parser.
-ParseResult parse_text(Parser& parser, const py::object& text, Symbol start, bool derivation) {
-  const ParseOptions options{.start = start, .derivation = derivation};
-  if (py::isinstance<py::str>(text)) return parser.parse(code_points(text), options);
-  return parser.parse(text.cast<std::string_view>(), options);
-}
+// A parser serves one parse at a time, but a signal handler may start another or switch threads.
+// The GIL stays held, and guards the list.
+class Parsers {
+ public:
+  explicit Parsers(Grammar grammar) : grammar_(std::move(grammar)) {}
+
+  // Offsets in the result index `text`, whether it is str or bytes.
+  ParseResult parse(const py::object& text, Symbol start, bool derivation,
+                    std::optional<double> max_seconds) {
+    ParseOptions options{.start = start, .derivation = derivation, .interrupted = [] {
+                           if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+                           return false;
+                         }};
+    if (max_seconds) {
+      options.interrupted =
+          watch_budget({.max_seconds = max_seconds, .interrupted = options.interrupted});
+    }
+    if (idle_.empty()) idle_.push_back(std::make_shared<Parser>(grammar_));
+    const std::shared_ptr<Parser> parser = std::move(idle_.back());
+    idle_.pop_back();
+    ParseResult result = py::isinstance<py::str>(text)
+                             ? parser->parse(code_points(text), options)
+                             : parser->parse(text.cast<std::string_view>(), options);
+    idle_.push_back(parser);
+    return result;
+  }
+
+ private:
+  Grammar grammar_;
+  std::vector<std::shared_ptr<Parser>> idle_;
+};
 
 // The descendants of `node` that stand for rules, the nearest or all: (node, rule, begin, end).
 py::list rules_below(const ParseResult& result, std::size_t node, Symbol rule_count, bool all) {
@@ -41,29 +65,30 @@ py::list rules_below(const ParseResult& result, std::size_t node, Symbol rule_co
 }
 
 py::list generate_inputs(const Grammar& grammar, std::size_t count, std::uint64_t seed,
-                         std::size_t max_bytes, bool cover, bool invalid) {
-  const GenerateOptions options{
-      .count = count, .seed = seed, .max_bytes = max_bytes, .cover = cover, .invalid = invalid};
+                         std::size_t max_bytes, bool cover, bool invalid,
+                         std::optional<double> max_seconds) {
   Interruption interruption;
-  const auto interrupted = interruption.poller();
-  std::vector<std::string> inputs;
-  interruption.run([&] {
-    return generate(grammar, options, [&](std::string_view input) {
-      if (interrupted()) throw Stopped(StopReason::interrupted);
-      inputs.emplace_back(input);
-    });
-  });
-  return to_bytes_list(inputs);
+  const GenerateOptions options{
+      .count = count,
+      .seed = seed,
+      .max_bytes = max_bytes,
+      .cover = cover,
+      .invalid = invalid,
+      .interrupted =
+          watch_budget({.max_seconds = max_seconds, .interrupted = interruption.poller()})};
+  return to_bytes_list(interruption.run([&] { return generate(grammar, options); }));
 }
 
 py::dict compare_grammars(const Grammar& first, const Grammar& second, bool tokens,
-                          std::size_t max_length, std::size_t samples, std::uint64_t seed) {
+                          std::size_t max_length, std::size_t samples, std::uint64_t seed,
+                          std::optional<double> max_seconds) {
   Interruption interruption;
   const CompareOptions options{.unit = tokens ? LetterUnit::tokens : LetterUnit::characters,
                                .max_length = max_length,
                                .samples = samples,
                                .seed = seed,
-                               .interrupted = interruption.poller()};
+                               .interrupted = interruption.poller(),
+                               .max_seconds = max_seconds};
   const Comparison comparison = interruption.run([&] { return compare(first, second, options); });
   py::object witness = py::none();
   if (const auto& found = comparison.witness) {
@@ -80,16 +105,34 @@ py::list rule_names(const Grammar& grammar) {
 }
 
 std::string export_text(const Grammar& grammar, std::string_view format, std::string_view alphabet,
-                        const std::string& name) {
-  return export_grammar(grammar, export_format_named(format),
-                        {.alphabet = export_alphabet_named(alphabet), .name = name});
+                        const std::string& name, std::optional<double> max_seconds) {
+  const ExportOptions options{.alphabet = export_alphabet_named(alphabet), .name = name};
+  return Interruption().run_aside(
+      [grammar, options, to = export_format_named(format)] {
+        return export_grammar(grammar, to, options);
+      },
+      max_seconds);
 }
 
 std::string report_page(const Grammar& grammar, const std::string& title,
-                        const std::optional<std::string>& stats_json) {
-  ReportOptions options{.title = title};
-  if (stats_json) options.stats = read_stats(*stats_json).learning;
-  return report_html(grammar, options);
+                        const std::optional<std::string>& stats_json,
+                        std::optional<double> max_seconds) {
+  return Interruption().run_aside(
+      [grammar, title, stats_json] {
+        ReportOptions options{.title = title};
+        if (stats_json) {
+          const RunStats stats = read_stats(*stats_json);
+          check_stats_belong(stats, grammar, "stats");
+          options.stats = stats.learning;
+        }
+        return report_html(grammar, options);
+      },
+      max_seconds);
+}
+
+py::tuple inputs_at(const std::vector<std::string>& paths) {
+  const Inputs inputs = Interruption().run_aside([paths] { return read_all_inputs(paths); });
+  return py::make_tuple(to_bytes_list(inputs.texts), to_bytes_list(inputs.notes));
 }
 
 }  // namespace
@@ -106,7 +149,7 @@ void bind_grammars(py::module_& module) {
         result.error_offset = byte_offset;
         return describe_rejection(result, bytes, "input");
       });
-  py::class_<Parser>(module, "Parser").def(py::init<const Grammar&>()).def("parse", parse_text);
+  py::class_<Parsers>(module, "Parser").def(py::init<Grammar>()).def("parse", &Parsers::parse);
 
   module.def(
       "read_ebnf", [](std::string_view text) { return read_ebnf(text); }, NoGil());
@@ -117,12 +160,11 @@ void bind_grammars(py::module_& module) {
       "save_grammar",
       [](const Grammar& grammar, const std::string& path) { save_grammar(grammar, path); },
       NoGil());
-  module.def("read_inputs",
-             [](const std::string& path) { return to_bytes_list(read_inputs(path).texts); });
+  module.def("read_inputs", inputs_at);
   module.def("generate", generate_inputs);
   module.def("compare", compare_grammars);
-  module.def("export", export_text, NoGil());
-  module.def("report", report_page, NoGil());
+  module.def("export", export_text);
+  module.def("report", report_page);
 }
 
 }  // namespace gramlearn::python

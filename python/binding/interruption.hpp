@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <functional>
+#include <future>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "gramlearn/budget.hpp"
@@ -53,6 +55,21 @@ class Interruption {
     auto result = run_to_result(work);
     raise_if_held();
     return result;
+  }
+
+  // As run, for work that polls nothing, changes nothing and owns all that it uses. It gets a
+  // thread, which is left to finish unheard after an interrupt or `max_seconds`.
+  template <typename Work>
+  auto run_aside(Work work, std::optional<double> max_seconds = std::nullopt) {
+    const auto interrupted = watch_budget({.max_seconds = max_seconds, .interrupted = poller()});
+    return run([&] {
+      std::packaged_task<decltype(work())()> task(std::move(work));
+      auto result = task.get_future();
+      std::thread(std::move(task)).detach();
+      constexpr std::chrono::milliseconds wait{20};
+      while (result.wait_for(wait) != std::future_status::ready) stop_if(interrupted);
+      return result.get();
+    });
   }
 
   // The exception, or None.

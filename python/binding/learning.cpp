@@ -16,6 +16,14 @@ namespace {
 
 using namespace py::literals;
 
+Inputs numbered(const std::string& name, const std::vector<std::string>& texts) {
+  Inputs inputs{.texts = texts};
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    inputs.names.push_back(name + '[' + std::to_string(i) + ']');
+  }
+  return inputs;
+}
+
 LearnOptions learn_options(py::handle settings, Interruption& interruption) {
   LearnOptions options;
   read_attribute(settings, "seed", options.seed);
@@ -47,10 +55,7 @@ LearnedRun learn_from_command(const std::vector<std::string>& seeds, py::handle 
                   {.process = process,
                    .store = settings.attr("store").cast<std::optional<std::string>>(),
                    .resume = settings.attr("resume").cast<bool>()});
-  Inputs named{.texts = seeds};
-  for (std::size_t i = 0; i < seeds.size(); ++i) {
-    named.names.push_back("seeds[" + std::to_string(i) + "]");
-  }
+  const Inputs named = numbered("seeds", seeds);
   return interruption.run_to_result([&] { return learn_program(named, program, options); });
 }
 
@@ -77,6 +82,7 @@ LearnedRun learn_from_callable(const std::vector<std::string>& seeds, py::handle
   }
   RunStats stats{std::move(learned.stats), executions, learned.grammar.rules.size(), "python"};
   stats.rejected_seed_messages = oracle.messages(stats.learning.rejected_seeds);
+  stats.fingerprints = fingerprints_of(learned.grammar);
   return {std::move(learned.grammar), std::move(stats)};
 }
 
@@ -101,18 +107,25 @@ py::list ask_oracle(py::handle source, const std::vector<std::string>& inputs) {
 }
 
 py::dict score_grammar(const Grammar& grammar, const std::vector<std::string>& tests,
-                       py::handle source, std::size_t samples, std::uint64_t seed) {
+                       py::handle source, std::size_t samples, std::uint64_t seed,
+                       std::optional<double> max_seconds) {
   Interruption interruption;
-  const auto oracle = make_oracle(source, interruption);
+  const ScoreOptions options{
+      samples, seed,
+      watch_budget({.max_seconds = max_seconds, .interrupted = interruption.poller()})};
+  const auto oracle = make_oracle(source, interruption, max_seconds);
   const Score result = interruption.run([&] {
-    return restart_if_withdrawn([&] { return score(grammar, tests, *oracle, {samples, seed}); });
+    auto* const program = dynamic_cast<ProcessOracle*>(oracle.get());
+    return program != nullptr ? score_program(grammar, numbered("tests", tests), *program, options)
+                              : score(grammar, tests, *oracle, options);
   });
   return py::dict("precision"_a = result.precision.value, "recall"_a = result.recall,
                   "f1"_a = result.f1, "rejection"_a = result.rejection,
                   "invalid_samples"_a = to_bytes_list(result.precision.invalid),
                   "unparsed_tests"_a = to_bytes_list(result.unparsed_tests),
                   "timeouts"_a = to_bytes_list(result.unanswered.timeouts),
-                  "crashes"_a = to_bytes_list(result.unanswered.crashes));
+                  "crashes"_a = to_bytes_list(result.unanswered.crashes),
+                  "rejected_tests"_a = result.rejected_tests, "warnings"_a = result.warnings);
 }
 
 }  // namespace

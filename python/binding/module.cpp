@@ -1,5 +1,6 @@
 #include "module.hpp"
 
+#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 
 namespace gramlearn::python {
@@ -37,6 +38,8 @@ void set_error(const char* type, const std::exception& error) {
 void translate_error(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
+  } catch (const Stopped&) {
+    PyErr_SetString(PyExc_TimeoutError, "max_seconds ended before there was a result; raise it");
   } catch (const InputError& error) {
     set_error("InputError", error);
   } catch (const OracleError& error) {

@@ -107,7 +107,6 @@ py::tuple learn_from_grammar(const Grammar& target, bool tokens, py::handle sett
   const ExactOptions options = exact_options(settings, interruption);
   CompareOptions checks = default_teacher_checks();
   checks.unit = tokens ? LetterUnit::tokens : LetterUnit::characters;
-  checks.interrupted = interruption.poller();
   return exact_result(interruption.run_to_result(
                           [&] { return learn_exactly(*grammar_teacher(target, checks), options); }),
                       interruption);

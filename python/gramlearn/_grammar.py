@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, AnyStr, Generic, Literal
 
 from . import _core
-from ._arguments import Path, check_counts, to_bytes, to_str
+from ._arguments import Path, check_counts, check_seconds, to_bytes, to_str
 from ._errors import InputError, ParseError
 
 if TYPE_CHECKING:
@@ -40,13 +40,17 @@ class Grammar:
         """The names of the rules. The first is the start."""
         return tuple(self._native.rule_names())
 
-    def accepts(self, text: str | bytes, rule: str | None = None) -> bool:
+    def accepts(
+        self, text: str | bytes, rule: str | None = None, *, max_seconds: float | None = None
+    ) -> bool:
         """Whether the start, or the named rule, derives `text`."""
-        return self._run_parser(text, rule, derivation=False).accepted
+        return self._run_parser(text, rule, max_seconds, derivation=False).accepted
 
-    def parse(self, text: AnyStr, rule: str | None = None) -> Node[AnyStr]:
+    def parse(
+        self, text: AnyStr, rule: str | None = None, *, max_seconds: float | None = None
+    ) -> Node[AnyStr]:
         """One derivation of `text`. Raises ParseError if there is none."""
-        result = self._run_parser(text, rule, derivation=True)
+        result = self._run_parser(text, rule, max_seconds, derivation=True)
         if not result.accepted:
             offset = result.error_offset
             raise ParseError(result.describe(to_bytes(text), len(to_bytes(text[:offset]))), offset)
@@ -60,14 +64,16 @@ class Grammar:
         max_bytes: int = 1000,
         cover: bool = False,
         invalid: bool = False,
+        max_seconds: float | None = None,
     ) -> list[str]:
-        """`count` distinct sentences, or fewer if no more are found.
+        """`count` distinct sentences, or fewer if no more are found within `max_seconds`.
 
         `cover` goes on until every alternative has been used. `invalid` gives near misses instead:
         sentences with one small edit, which the grammar rejects.
         """
         inputs = self.generate_bytes(
-            count, seed=seed, max_bytes=max_bytes, cover=cover, invalid=invalid
+            count, seed=seed, max_bytes=max_bytes, cover=cover, invalid=invalid,
+            max_seconds=max_seconds,
         )
         return [to_str(data) for data in inputs]
 
@@ -79,10 +85,12 @@ class Grammar:
         max_bytes: int = 1000,
         cover: bool = False,
         invalid: bool = False,
+        max_seconds: float | None = None,
     ) -> list[bytes]:
         """As `generate`, with the exact bytes."""
         check_counts(count=count, seed=seed, max_bytes=max_bytes)
-        return _core.generate(self._native, count, seed, max_bytes, cover, invalid)
+        check_seconds(max_seconds=max_seconds)
+        return _core.generate(self._native, count, seed, max_bytes, cover, invalid, max_seconds)
 
     def export(
         self,
@@ -90,13 +98,23 @@ class Grammar:
         *,
         alphabet: Literal["all", "unicode", "ascii"] = "all",
         name: str = "Learned",
+        max_seconds: float | None = None,
     ) -> str:
         """The grammar for another tool, as `gramlearn export --to` writes it."""
-        return _core.export(self._native, to, alphabet, name)
+        check_seconds(max_seconds=max_seconds)
+        return _core.export(self._native, to, alphabet, name, max_seconds)
 
-    def report(self, title: str = "Grammar", stats: Stats | None = None) -> str:
-        """The HTML page that `gramlearn report` writes."""
-        return _core.report(self._native, to_bytes(title), stats.json if stats else None)
+    def report(
+        self,
+        title: str = "Grammar",
+        stats: Stats | None = None,
+        *,
+        max_seconds: float | None = None,
+    ) -> str:
+        """The HTML page that `gramlearn report` writes. `stats` must be this grammar's."""
+        check_seconds(max_seconds=max_seconds)
+        run = stats.json if stats else None
+        return _core.report(self._native, to_bytes(title), run, max_seconds)
 
     def __str__(self) -> str:
         return _core.write_ebnf(self._native)
@@ -130,11 +148,13 @@ class Grammar:
         return self._rule_indices[rule]
 
     def _run_parser(
-        self, text: str | bytes, rule: str | None, derivation: bool
+        self, text: str | bytes, rule: str | None, max_seconds: float | None, derivation: bool
     ) -> _core.ParseResult:
         if not isinstance(text, str | bytes):
             raise TypeError(f"the text must be str or bytes, not {type(text).__name__}")
-        return self._parser.parse(text, self._rule_index(rule), derivation)
+        if max_seconds is not None:
+            check_seconds(max_seconds=max_seconds)
+        return self._parser.parse(text, self._rule_index(rule), derivation, max_seconds)
 
 
 @dataclass(frozen=True)
@@ -209,12 +229,16 @@ def compare(
     max_length: int = 16,
     samples: int = 1000,
     seed: int = 0,
+    max_seconds: float | None = None,
 ) -> Comparison:
     """Looks for a difference: exhaustively up to a length, then by sampling far beyond it.
 
     With `tokens` every quoted literal is one letter, and a witness has spaces between them.
     """
     check_counts(max_length=max_length, samples=samples, seed=seed)
-    found = _core.compare(first._native, second._native, tokens, max_length, samples, seed)
+    check_seconds(max_seconds=max_seconds)
+    found = _core.compare(
+        first._native, second._native, tokens, max_length, samples, seed, max_seconds
+    )
     witness = found.pop("witness")
     return Comparison(Witness(*witness) if witness else None, **found)

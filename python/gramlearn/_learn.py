@@ -3,6 +3,7 @@ from __future__ import annotations
 import json
 import logging
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -49,6 +50,9 @@ class Stats:
     stop: Literal["finished", "query_budget", "time_budget", "interrupted"]
     precision: float | None
     precision_samples: int
+    recall: float | None
+    recall_seeds: int
+    warnings: list[str]
     rejected_seeds: list[int]
     timeouts: list[bytes] = field(repr=False)
     crashes: list[bytes] = field(repr=False)
@@ -109,7 +113,14 @@ def learn(
         on_notice=lambda text: _log.warning("%s", text.decode(errors="backslashreplace")),
     )
     grammar, stats, interrupt = _core.learn(encoded, native_oracle(oracle, as_str), settings)
-    return unless_interrupted(Learned(Grammar._of(grammar), _read_stats(stats)), interrupt)
+    learned = unless_interrupted(Learned(Grammar._of(grammar), _read_stats(stats)), interrupt)
+    _warn(learned.stats.warnings)
+    return learned
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 def unless_interrupted(result: Result, interrupt: BaseException | None) -> Result:
@@ -124,7 +135,8 @@ def _read_stats(text: str) -> Stats:
         return to_bytes(stored) if isinstance(stored, str) else bytes(stored)
 
     run = json.loads(text)
-    plain = ("queries", "executions", "seconds", "stop", "precision", "precision_samples")
+    plain = ("queries", "executions", "seconds", "stop", "precision", "precision_samples",
+             "recall", "recall_seeds", "warnings")
     return Stats(
         **{name: run[name] for name in plain},
         rejected_seeds=[seed["index"] for seed in run["rejected_seeds"]],
@@ -159,6 +171,8 @@ class Score:
     unparsed_tests: list[bytes] = field(repr=False)
     timeouts: list[bytes] = field(repr=False)
     crashes: list[bytes] = field(repr=False)
+    rejected_tests: list[int]
+    warnings: list[str]
 
 
 def score(
@@ -168,14 +182,25 @@ def score(
     *,
     samples: int = 1000,
     seed: int = 0,
+    max_seconds: float | None = None,
 ) -> Score:
-    """Measures `grammar` against the oracle, and against valid inputs that it has not seen."""
+    """Measures `grammar` against the oracle, and against valid inputs that it has not seen.
+
+    Tests that the oracle does not accept are left out; `rejected_tests` has their indices.
+    """
     encoded, as_str = input_list("tests", tests)
     check_counts(samples=samples, seed=seed)
+    check_seconds(max_seconds=max_seconds)
     asked = native_oracle(oracle, as_str)
-    return Score(**_core.score(grammar._native, encoded, asked, samples, seed))
+    result = Score(**_core.score(grammar._native, encoded, asked, samples, seed, max_seconds))
+    if result.rejected_tests:
+        _warn([f"left out the tests that the oracle does not accept: {result.rejected_tests}"])
+    _warn(result.warnings)
+    return result
 
 
-def read_inputs(path: Path) -> list[bytes]:
-    """The files of a folder, or the strings of a JSON list, as `--seeds` reads them."""
-    return _core.read_inputs(os.fsencode(path))
+def read_inputs(path: Path, *more: Path) -> list[bytes]:
+    """The inputs of folders, JSON lists of strings or single files, as `--seeds` reads them."""
+    inputs, notes = _core.read_inputs([os.fsencode(each) for each in (path, *more)])
+    _warn(map(os.fsdecode, notes))
+    return inputs

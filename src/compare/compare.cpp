@@ -37,7 +37,7 @@ std::string describe_checks(const Comparison& comparison) {
         comparison.random_samples, comparison.alternative_samples);
   }
   if (comparison.out_of_time) {
-    text += " (the time limit cut the sampling short)";
+    text += " (the time limit cut the checks short)";
   }
   return text;
 }

@@ -69,27 +69,20 @@ class DifferenceSearch {
  public:
   DifferenceSearch(Bnf first, Bnf second, const CompareOptions& options)
       : options_(options),
-        sets_(options.interrupted),
+        interrupted_(
+            watch_budget({.max_seconds = options.max_seconds, .interrupted = options.interrupted})),
+        sets_(interrupted_),
         sides_{ComparedGrammar(std::move(first), sets_),
                ComparedGrammar(std::move(second), sets_)} {}
 
   Comparison run(WitnessWanted wanted) {
-    search_exhaustively(options_.max_work / first_share_of_work);
-    if (!result_.witness) {
-      prepare_sampling();
-      stage_start_ = Clock::now();
-      sample_alternatives();
-    }
-    if (!result_.witness || wanted == WitnessWanted::shortest) {
-      search_exhaustively(options_.max_work);
-    }
-    for (const auto sample :
-         {&DifferenceSearch::sample_combinations, &DifferenceSearch::sample_randomly,
-          &DifferenceSearch::sample_letters}) {
-      if (!result_.witness) {
-        stage_start_ = Clock::now();
-        (this->*sample)();
+    try {
+      search(wanted);
+    } catch (const Stopped& stopped) {
+      if (!options_.max_seconds || stopped.reason() != StopReason::time_budget) {
+        throw;
       }
+      result_.out_of_time = true;
     }
     for (const auto& [length, random] : agreed_) {
       if (length >= result_.agree_below) {
@@ -112,6 +105,26 @@ class DifferenceSearch {
 
     auto operator<=>(const Alternative&) const = default;
   };
+
+  void search(WitnessWanted wanted) {
+    search_exhaustively(options_.max_work / first_share_of_work);
+    if (!result_.witness) {
+      prepare_sampling();
+      stage_start_ = Clock::now();
+      sample_alternatives();
+    }
+    if (!result_.witness || wanted == WitnessWanted::shortest) {
+      search_exhaustively(options_.max_work);
+    }
+    for (const auto sample :
+         {&DifferenceSearch::sample_combinations, &DifferenceSearch::sample_randomly,
+          &DifferenceSearch::sample_letters}) {
+      if (!result_.witness) {
+        stage_start_ = Clock::now();
+        (this->*sample)();
+      }
+    }
+  }
 
   void search_exhaustively(std::uint64_t work) {
     sets_.allow_work(work);
@@ -138,7 +151,7 @@ class DifferenceSearch {
     for (std::size_t side = 0; side < sides_.size(); ++side) {
       const Bnf& bnf = sides_[side].bnf;
       const Sampler& sampler = sides_[side].sampler.emplace(bnf, options_.seed + side);
-      sides_[side].parser.emplace(bnf);
+      sides_[side].parser.emplace(bnf, interrupted_);
       for (ProductionId production = 0; production < bnf.productions.size(); ++production) {
         if (const auto length = sampler.length_through(production); length <= Sampler::max_length) {
           alternatives_.push_back({length, side, production});
@@ -150,9 +163,7 @@ class DifferenceSearch {
 
   // Each of the four kinds of sampling gets a quarter of the time.
   bool may_continue() {
-    if (options_.interrupted && options_.interrupted()) {
-      throw Stopped(StopReason::interrupted);
-    }
+    stop_if(interrupted_);
     const std::chrono::duration<double> spent = Clock::now() - stage_start_;
     const bool late =
         options_.max_sample_seconds > 0 && 4 * spent.count() > options_.max_sample_seconds;
@@ -251,6 +262,7 @@ class DifferenceSearch {
   }
 
   const CompareOptions& options_;
+  std::function<bool()> interrupted_;
   WordSets sets_;
   std::array<ComparedGrammar, 2> sides_;
   std::vector<Alternative> alternatives_;

@@ -94,13 +94,15 @@ class DiffSearch {
     const Grammar left = learn_side("left", judges_.left);
     const Grammar right = learn_side("right", judges_.right);
     phase_ = "probing";
-    probe(sample_probes(left, options_.samples / 2, options_.seed));
-    probe(sample_probes(right, options_.samples / 2, options_.seed + 1));
-    probe(edit_probes(std::move(sentences_), options_.samples, options_.seed));
+    const std::function<bool()>& interrupted = options_.budget.interrupted;
+    probe(sample_probes(left, options_.samples / 2, options_.seed, interrupted));
+    probe(sample_probes(right, options_.samples / 2, options_.seed + 1, interrupted));
+    probe(edit_probes(std::move(sentences_), options_.samples, options_.seed, interrupted));
   }
 
   Grammar learn_side(const std::string& name, Oracle& side) {
     constexpr int budget_parts = 5;
+    judges_.left.check_budget();
     phase_ = "learning " + name;
     LearnOptions options{options_.seed, options_.budget};
     options.budget.max_queries =
@@ -152,6 +154,7 @@ class DiffSearch {
     std::vector<const Disagreement*> firsts;
     std::vector<const Disagreement*> others;
     for (const Disagreement& item : disagreements_) {
+      judges_.left.check_budget();
       const std::size_t before = seen.size();
       const std::string shape = shape_of(item.input);
       for (std::size_t at = 0; at <= shape.size(); ++at) {
@@ -209,7 +212,9 @@ class DiffSearch {
 
 Differences diff(std::span<const std::string> seeds, Oracle& left, Oracle& right,
                  const DiffOptions& options) {
-  return restart_if_withdrawn([&] { return DiffSearch(seeds, left, right, options).run(); });
+  DiffOptions timed = options;
+  timed.budget.interrupted = watch_budget(options.budget);  // one clock for every part and attempt
+  return restart_if_withdrawn([&] { return DiffSearch(seeds, left, right, timed).run(); });
 }
 
 std::vector<std::filesystem::path> save_differences(std::span<const Difference> differences,

@@ -103,13 +103,14 @@ class EditPlanner {
 }  // namespace
 
 std::vector<std::string> sample_probes(const Grammar& grammar, std::size_t count,
-                                       std::uint64_t seed) {
+                                       std::uint64_t seed,
+                                       const std::function<bool()>& interrupted) {
   std::vector<std::string> probes;
   // Short sentences hold one oddity at a time, and are quick to shrink.
   for (const std::size_t max_bytes : {24, 120}) {
     for (const bool invalid : {false, true}) {
       try {
-        generate(grammar, {count / 4, seed, max_bytes, false, invalid},
+        generate(grammar, {count / 4, seed, max_bytes, false, invalid, interrupted},
                  [&](std::string_view probe) { probes.emplace_back(probe); });
       } catch (const InputError&) {
         continue;  // the language has no sentence so short
@@ -120,10 +121,11 @@ std::vector<std::string> sample_probes(const Grammar& grammar, std::size_t count
 }
 
 std::vector<std::string> edit_probes(std::vector<std::string> sentences, std::size_t count,
-                                     std::uint64_t seed) {
+                                     std::uint64_t seed, const std::function<bool()>& interrupted) {
   std::ranges::sort(sentences, is_shorter);
   EditPlanner planner;
   for (std::size_t i = 0; i < sentences.size(); ++i) {
+    stop_if(interrupted);
     planner.visit(i, sentences[i]);
   }
   // The places of short sentences are the basic ones; the rest of the count is drawn at random.
@@ -134,6 +136,7 @@ std::vector<std::string> edit_probes(std::vector<std::string> sentences, std::si
       if (n >= share / 2) {
         std::swap(edits[n], edits[n + random() % (edits.size() - n)]);
       }
+      stop_if(interrupted);
       const ProbeEdit& edit = edits[n];
       probes.push_back(replaced(sentences[edit.sentence], edit.begin, edit.end, edit.with));
     }

@@ -177,7 +177,11 @@ std::string export_grammar(const Grammar& grammar, ExportFormat format,
   if (!is_own || options.alphabet != ExportAlphabet::all) {
     exporting::restrict_alphabet(copy, exporting::characters_of(options.alphabet));
   }
-  return exporting::write_format(std::move(copy), format, options.name);
+  std::string text = exporting::write_format(std::move(copy), format, options.name);
+  if (is_own || text.size() > limits::grammar_bytes) {
+    check_readable(text, format == ExportFormat::json, "the export");
+  }
+  return text;
 }
 
 }  // namespace gramlearn

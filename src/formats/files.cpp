@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -13,9 +12,8 @@
 #include <random>
 #include <system_error>
 
-#include "formats/json_reader.hpp"
+#include "formats/file_support.hpp"
 #include "gramlearn/errors.hpp"
-#include "gramlearn/text.hpp"
 
 namespace gramlearn {
 namespace {
@@ -28,7 +26,30 @@ OpenFile open_file(const fs::path& path, const char* mode) {
   return {std::fopen(path.c_str(), mode), &std::fclose};
 }
 
-[[noreturn]] void fail_on_file(std::string_view verb, const fs::path& path, int error) {
+bool write_all(std::FILE* file, std::string_view bytes) {
+  return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) &&
+         std::fflush(file) == 0;
+}
+
+// The file that a write to `path` replaces.
+fs::path behind_links(const fs::path& path) {
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  // That leaves a link to a file that does not exist yet.
+  constexpr int max_links = 40;
+  std::error_code absent;
+  for (int links = 0; !error && links < max_links && fs::is_symlink(target, absent); ++links) {
+    target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target), error);
+  }
+  if (error) {
+    fail_on_file("write", path, error.value());
+  }
+  return target;
+}
+
+}  // namespace
+
+void fail_on_file(std::string_view verb, const fs::path& path, int error) {
   std::string_view remedy = "check the path";
   if (error == EACCES || error == EPERM || error == EROFS) {
     remedy = "check its permissions, or choose another path";
@@ -43,73 +64,27 @@ OpenFile open_file(const fs::path& path, const char* mode) {
                                std::generic_category().message(error), remedy));
 }
 
-[[noreturn]] void fail_on_size(std::string_view name, std::size_t limit, std::string_view unit) {
+void fail_on_size(std::string_view name, std::size_t limit, std::string_view unit) {
   const bool in_mebibytes = unit == "bytes" && limit > 0 && limit % limits::mebibyte == 0;
   throw InputError(fmt::format("{}: larger than the limit of {} {}; split it, or use a smaller one",
                                name, in_mebibytes ? limit / limits::mebibyte : limit,
                                in_mebibytes ? "MiB" : unit));
 }
 
-std::vector<std::string> visible_files(const fs::path& folder) {
-  std::vector<std::string> paths;
-  std::uintmax_t bytes = 0;
-  try {
-    for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-      if (entry->path().filename().native().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (entry->is_regular_file()) {
-        paths.push_back(entry->path().string());
-        bytes += entry->file_size();
-      }
-      if (bytes > limits::corpus_bytes) {
-        fail_on_size(folder.string(), limits::corpus_bytes, "bytes");
-      }
-      if (paths.size() > limits::corpus_inputs) {
-        fail_on_size(folder.string(), limits::corpus_inputs, "inputs");
-      }
-    }
-  } catch (const fs::filesystem_error& error) {
-    fail_on_file("read", error.path1().empty() ? folder : error.path1(), error.code().value());
+std::string identity_of(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) {
+    return fmt::format("{}:{}", status.st_dev, status.st_ino);
   }
-  std::ranges::sort(paths);
-  return paths;
+  const fs::path target = behind_links(path);
+  return target.has_filename() ? target : target.parent_path();
 }
 
-Inputs read_input_list(const fs::path& path, std::size_t max_bytes_each) {
-  const std::string text = read_file(path, limits::corpus_bytes);
-  JsonReader json(text, path.native(),
-                  "give a folder with one input per file, or a JSON list of strings");
-  Inputs inputs;
-  json.array([&] {
-    if (inputs.texts.size() == limits::corpus_inputs) {
-      fail_on_size(path.string(), limits::corpus_inputs, "inputs");
-    }
-    inputs.names.push_back(fmt::format("{}[{}]", path.string(), inputs.names.size()));
-    inputs.texts.push_back(encode(json.string()));
-    if (inputs.texts.back().size() > max_bytes_each) {
-      fail_on_size(inputs.names.back(), max_bytes_each, "bytes");
-    }
-  });
-  json.end();
-  return inputs;
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return path.native().starts_with("/dev/std") || path.native().starts_with("/dev/fd/") ||
+         fs::is_other(path, ignored);
 }
-
-bool write_all(std::FILE* file, std::string_view bytes) {
-  return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) &&
-         std::fflush(file) == 0;
-}
-
-// The file that a write to `path` replaces.
-fs::path behind_links(const fs::path& path) {
-  std::error_code error;
-  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) {
-    fail_on_file("write", path, error.value());
-  }
-  return target;
-}
-
-}  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   const OpenFile file = open_file(path, "rbe");
@@ -134,18 +109,6 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
     fail_on_file("read", path, errno);
   }
   return bytes;
-}
-
-Inputs read_inputs(const fs::path& path, std::size_t max_bytes_each) {
-  std::error_code ignored;  // Reading it as a file reports the same error.
-  if (!fs::is_directory(path, ignored)) {
-    return read_input_list(path, max_bytes_each);
-  }
-  Inputs inputs{.names = visible_files(path)};
-  for (const std::string& name : inputs.names) {
-    inputs.texts.push_back(read_file(name, max_bytes_each));
-  }
-  return inputs;
 }
 
 void write_file(const fs::path& path, std::string_view bytes, Durability durability) {

@@ -140,8 +140,11 @@ Grammar read_json(std::string_view text, std::string_view source) {
   return PlainJsonReader(grammar_text(text, source), source).read();
 }
 
-std::string write_json(const Grammar& grammar) {
-  const Bnf bnf = trim(grammar.lexis ? to_bnf(lower(grammar)) : to_bnf(grammar));
+std::string write_json(const Grammar& grammar, JsonRules rules) {
+  Bnf bnf = grammar.lexis ? to_bnf(lower(grammar)) : to_bnf(grammar);
+  if (rules == JsonRules::useful) {
+    bnf = trim(bnf);
+  }
   UniqueNames unique;
   std::vector<std::string> names;
   for (const Nonterminal& nonterminal : bnf.nonterminals) {

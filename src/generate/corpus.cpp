@@ -27,12 +27,25 @@ class CorpusWriter {
         covered_(bnf.productions.size()) {
     stats_.alternatives = covered_.size();
     if (options.invalid) {
-      parser_.emplace(bnf);
+      parser_.emplace(bnf, options.interrupted);
     }
   }
 
   GenerateStats run() && {
     check_bound();
+    try {
+      write_corpus();
+    } catch (const Stopped& stopped) {
+      if (stopped.reason() != StopReason::time_budget) {
+        throw;
+      }
+      stats_.out_of_time = true;
+    }
+    return stats_;
+  }
+
+ private:
+  void write_corpus() {
     std::vector<ProductionId> targets(covered_.size());
     std::iota(targets.begin(), targets.end(), 0);
     random_.shuffle(targets);
@@ -46,10 +59,8 @@ class CorpusWriter {
       generator_.append(start_symbol, options_.max_bytes, sentence_);
       repeats_ = offer() ? 0 : repeats_ + 1;
     }
-    return stats_;
   }
 
- private:
   // A small language runs out, which shows as a long run of repeats. In a huge grammar each of them
   // may be slow, so fewer are awaited.
   [[nodiscard]] bool wants_more() const {
@@ -89,6 +100,7 @@ class CorpusWriter {
   }
 
   bool offer() {
+    stop_if(options_.interrupted);
     if (!options_.invalid) {
       return emit_if_new(sentence_);
     }

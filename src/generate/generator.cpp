@@ -92,6 +92,9 @@ class Generator::Engine {
     cursor_ = buffer_.get();
     slack_ = static_cast<std::uint32_t>(max_bytes - min_bytes);
     fuel_ = 256 + 64 * static_cast<std::int64_t>(std::min(max_bytes, limits::mebibyte));
+    if (derivation != nullptr) {  // leaves nodes for finishing what is pending
+      fuel_ = std::min<std::int64_t>(fuel_, limits::derivation_nodes / 16);
+    }
     base_offset_ = out.size();
     derivation_ = derivation;
     return true;
@@ -174,12 +177,16 @@ class Generator::Engine {
   // How many of the callee's productions may be chosen; none skips the call.
   [[nodiscard]] std::uint32_t eligible(const Program::Choices& call, std::uint32_t slack,
                                        bool has_fuel) const {
+    if (call.count == 0) {
+      return 0;
+    }
     if (!has_fuel) {
-      return call.count > 0 &&
-                     (derivation_ != nullptr ||
-                      program_.production_bytes[program_.sources[call.first].production] > 0)
-                 ? 1
-                 : 0;
+      const ProductionId shortest = program_.sources[call.first].production;
+      const bool needed =
+          derivation_ != nullptr
+              ? program_.empty_tree[program_.productions[shortest].head] == EmptyTree::small
+              : program_.production_bytes[shortest] > 0;
+      return needed ? 1 : 0;
     }
     const auto choices = std::span(program_.steps).subspan(call.first, call.count);
     return std::ranges::upper_bound(choices, slack, {}, &Step::extra) - choices.begin();
@@ -200,7 +207,7 @@ class Generator::Engine {
 
   std::uint32_t open_call(StepId at, StepId chosen, const char* cursor) {
     const Symbol callee = program_.sources[at].callee;
-    check_derivation_size(derivation_->size() + program_.shortest.nodes[callee]);
+    check_derivation_size(derivation_->size());
     return open_node(callee, program_.sources[chosen].production, cursor);
   }
 

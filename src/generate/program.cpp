@@ -21,9 +21,10 @@ char32_t shortest_member(const CharSet& chars) {
 }  // namespace
 
 Program::Program(const Bnf& bnf)
-    : productions(bnf.productions), shortest(cheapest_derivations(bnf, 0, [](const CharSet& chars) {
-        return encoded_size(shortest_member(chars));
-      })) {
+    : productions(bnf.productions),
+      shortest(cheapest_derivations(
+          bnf, 0, [](const CharSet& chars) { return encoded_size(shortest_member(chars)); })),
+      empty_tree(empty_trees(bnf)) {
   classes.emplace_back();
   for (const CharSet& chars : bnf.terminals) {
     add_class(chars);
@@ -115,6 +116,9 @@ Program::Choices Program::add_choices(Symbol head, std::vector<ProductionId> can
 
 void Program::fill_steps(StepId step, std::span<const Symbol> body) {
   for (const Symbol symbol : body) {
+    if (!is_terminal(symbol) && empty_tree[symbol] == EmptyTree::pointless) {
+      continue;
+    }
     const Step lone = steps[step_for(symbol)];
     std::string text;
     if (classes[lone.characters].all.size() == 1) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "generate/empty_trees.hpp"
 #include "gramlearn/bnf.hpp"
 #include "gramlearn/passes.hpp"
 
@@ -75,6 +76,7 @@ struct Program {
   std::string printable = " ";
   std::vector<Characters> classes;  // the void one, then the terminals
   Cheapest shortest;
+  std::vector<EmptyTree> empty_tree;  // by nonterminal
   std::vector<std::uint64_t> production_bytes;
   std::vector<Step> steps;
   std::vector<Step> quick_steps;  // the same with calls written out, for when no nodes are wanted

@@ -1,14 +1,7 @@
 #include "gramlearn/learn.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "gramlearn/errors.hpp"
-#include "gramlearn/parse.hpp"
 #include "gramlearn/readable.hpp"
-#include "gramlearn/score.hpp"
-#include "gramlearn/text.hpp"
+#include "learn/closing.hpp"
 #include "learn/graft/graft.hpp"
 #include "learn/output/emit.hpp"
 #include "learn/schedule.hpp"
@@ -19,18 +12,6 @@ namespace {
 
 using learning::Questioner;
 using learning::Text;
-
-constexpr std::size_t closing_samples = 100;
-
-// Adds each seed that the grammar misses as an alternative of its own.
-void cover_seeds(Grammar& grammar, const std::vector<Text>& seeds) {
-  Parser parser(grammar);
-  std::vector<Expr> options{grammar.rules.front().body};
-  for (const Text& seed : seeds) {
-    if (!parser.accepts(seed)) options.push_back(seed.empty() ? sequence({}) : literal(seed));
-  }
-  if (options.size() > 1) grammar.rules.front().body = choice(std::move(options));
-}
 
 Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
                    const LearnOptions& options) {
@@ -47,6 +28,7 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
   learned.grammar = options.from ? lower(*options.from) : Grammar{{{"start", choice({})}}};
   until_stopped([&] {
     learning::check_seeds(seeds, questioner);
+    learning::judge_oracle(learned.stats, seeds, questioner.oracle());
     const std::vector<Text> usable = learning::usable_seeds(seeds, questioner);
     if (options.from) {
       learning::graft_seeds(learned.grammar, usable, options.seed, questioner);
@@ -56,15 +38,8 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
     questioner.check_consistency();
   });
   if (findings.model) learned.grammar = make_readable(learning::emit_grammar(*findings.model));
-  cover_seeds(learned.grammar, learning::usable_seeds(seeds, questioner));
-  until_stopped([&] {
-    questioner.enter_phase("closing sample");
-    const Sample sample =
-        draw_sample(learned.grammar, {.samples = closing_samples, .seed = options.seed + 1});
-    const Precision precision = measure_precision(sample, questioner.oracle());
-    learned.stats.precision = precision.value;
-    learned.stats.precision_samples = precision.samples;
-  });
+  until_stopped([&] { questioner.enter_phase("closing sample"); });
+  learning::close_run(learned, seeds, questioner.oracle(), options.seed);
   learned.stats.rejected_seeds = learning::refused_seeds(seeds, questioner);
   learned.stats.constraints = std::move(findings.constraints);
   questioner.fill(learned.stats);
@@ -74,7 +49,9 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
 }  // namespace
 
 Learned learn(std::span<const std::string> seeds, Oracle& oracle, const LearnOptions& options) {
-  return restart_if_withdrawn([&] { return learn_once(seeds, oracle, options); });
+  LearnOptions timed = options;
+  timed.budget.interrupted = watch_budget(options.budget);  // one clock for both attempts
+  return restart_if_withdrawn([&] { return learn_once(seeds, oracle, timed); });
 }
 
 }  // namespace gramlearn

@@ -63,7 +63,7 @@ class Angluin : public Learner {
     std::ranges::set_difference(grammar.rules, other.rules, std::back_inserter(extra));
     const RuleReach reach(grammar, pool_.nullable(), session_.vocabulary().alphabet);
     for (const PlainRule& rule : extra) {
-      session_.spend(other_chart.parse(rule.right));
+      session_.spend(other_chart.parse(rule.right, session_.interrupted()));
       if (other_chart.derives(rule.left)) {
         continue;
       }
@@ -110,7 +110,7 @@ class Angluin : public Learner {
         continue;
       }
       const Word& word = answers.word(number);
-      session_.spend(chart_.parse(word));
+      session_.spend(chart_.parse(word, session_.interrupted()));
       for (RuleId nonterminal = 0; nonterminal < grammar_.names.size(); ++nonterminal) {
         const std::optional<bool> member = answers.find(number, nonterminal);
         if (!member || *member == chart_.derives(nonterminal)) {
@@ -180,7 +180,7 @@ class Angluin : public Learner {
 
   // Scans the substrings shortest first; at the latest the word itself is uncovered.
   void cover(const Word& word) {
-    session_.spend(chart_.parse(word));
+    session_.spend(chart_.parse(word, session_.interrupted()));
     for (std::size_t length = 1; length <= word.size(); ++length) {
       for (std::size_t begin = 0; begin + length <= word.size(); ++begin) {
         const std::vector<RuleId> uncovered = labels(word, begin, begin + length, false);
@@ -193,7 +193,7 @@ class Angluin : public Learner {
   }
 
   void add_candidates(const Word& word, const std::vector<RuleId>& uncovered) {
-    session_.spend(chart_.parse(word));
+    session_.spend(chart_.parse(word, session_.interrupted()));
     std::vector<Hole> holes;
     for (std::size_t begin = 0; begin <= word.size(); ++begin) {
       for (std::size_t end = begin; end <= word.size(); ++end) {

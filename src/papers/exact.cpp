@@ -161,7 +161,7 @@ class ExactRun {
         hypothesis_ = part;
         break;
       }
-      chart.parse(counterexample->question.word);
+      chart.parse(counterexample->question.word, session_.interrupted());
       if (chart.derives(counterexample->question.nonterminal) != counterexample->positive) {
         accepted_ = false;
         return counterexample;
@@ -180,7 +180,7 @@ class ExactRun {
                                 .samples_per_alternative = 8,
                                 .samples = 0,
                                 .max_sample_seconds = 0,
-                                .interrupted = session_.options().budget.interrupted};
+                                .interrupted = session_.interrupted()};
     const Comparison lost =
         find_difference(to_grammar(whole), to_grammar(part), 0, session_.vocabulary().alphabet,
                         checks, WitnessWanted::short_one);

@@ -61,7 +61,9 @@ ExactProgramRun attempt_exact_run(std::span<const std::string> seeds, Oracle& or
 ExactProgramRun learn_program_exactly(std::span<const std::string> seeds, Oracle& oracle,
                                       const ProgramTeacherOptions& teaching,
                                       const ExactOptions& options) {
-  return restart_if_withdrawn([&] { return attempt_exact_run(seeds, oracle, teaching, options); });
+  ExactOptions timed = options;
+  timed.budget.interrupted = watch_budget(options.budget);  // one clock for both attempts
+  return restart_if_withdrawn([&] { return attempt_exact_run(seeds, oracle, teaching, timed); });
 }
 
 }  // namespace gramlearn

@@ -29,7 +29,7 @@ std::vector<PlainRule> GeneralRules::choose(const std::vector<const PlainRule*>&
   const std::vector<std::size_t> order = in_visiting_order(pool);
   SpanChart chart(nonterminals_);
   const auto follows = [&](const PlainRule& rule) {
-    session_.spend(chart.parse(rule.right));
+    session_.spend(chart.parse(rule.right, session_.interrupted()));
     return chart.derives(rule.left);
   };
 

@@ -51,7 +51,7 @@ class Pruner {
 
   bool derive(std::size_t number) {
     Affirmed& affirmed = words_[number];
-    session_.spend(chart_.parse(*affirmed.word));
+    session_.spend(chart_.parse(*affirmed.word, session_.interrupted()));
     std::vector<std::size_t> rules;
     for (const RuleId nonterminal : affirmed.nonterminals) {
       if (!chart_.derives(nonterminal)) {

@@ -32,7 +32,7 @@ class ExplicitRules {
 
   void remove_wrong_rule(const Question& negative, const Meaning& meaning) {
     SpanChart chart(grammar_);
-    session_.spend(grammar_.rules.size() + chart.parse(negative.word));
+    session_.spend(grammar_.rules.size() + chart.parse(negative.word, session_.interrupted()));
     const Blame wrong = blame(chart, chart.derivation(negative.nonterminal), negative.word, meaning,
                               DiagnosisOrder::top_down);
     const auto rule = grammar_.rules.begin() + static_cast<std::ptrdiff_t>(wrong.rule);

@@ -55,8 +55,13 @@ void Answers::record(std::size_t word, RuleId nonterminal, bool member) {
 Session::Session(Teacher& teacher, const ExactOptions& options)
     : teacher_(teacher),
       options_(options),
+      interrupted_(watch_budget(options.budget)),
       vocabulary_(vocabulary_of(teacher)),
-      answers_(asks_about_nonterminals(options) ? vocabulary_.nonterminals.size() : 1) {}
+      answers_(asks_about_nonterminals(options) ? vocabulary_.nonterminals.size() : 1) {
+  teacher_.watch(interrupted_);
+}
+
+Session::~Session() { teacher_.watch({}); }
 
 double Session::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
@@ -98,7 +103,7 @@ std::vector<bool> Session::members(std::span<const Question> questions) {
 }
 
 void Session::ask(std::span<const Question> questions) {
-  poll();
+  stop_if(interrupted_);
   const auto& max_queries = options_.budget.max_queries;
   if (max_queries && stats_.queries + questions.size() > *max_queries) {
     throw LimitReached{fmt::format("{} membership queries", *max_queries)};
@@ -156,13 +161,13 @@ std::optional<Counterexample> Session::equivalent(const PlainGrammar& hypothesis
   SpanChart chart(hypothesis);
   for (const Counterexample& earlier : shared_counterexamples_) {
     const auto& [nonterminal, word] = earlier.question;
-    spend(chart.parse(word));
+    spend(chart.parse(word, interrupted_));
     if (nonterminal < nonterminals && chart.derives(nonterminal) != earlier.positive) {
       return earlier;
     }
   }
 
-  poll();
+  stop_if(interrupted_);
   if (stats_.equivalence_queries >= options_.max_equivalence_queries) {
     throw LimitReached{fmt::format("{} equivalence queries", options_.max_equivalence_queries)};
   }
@@ -177,7 +182,7 @@ std::optional<Counterexample> Session::equivalent(const PlainGrammar& hypothesis
 
   const Question& question = *judgement.counterexample;
   require_valid(question, nonterminals);
-  chart.parse(question.word);
+  chart.parse(question.word, interrupted_);
   const bool positive = !chart.derives(question.nonterminal);
   trace(Event::Kind::equivalence, query,
         fmt::format("{} counterexample {}", positive ? "positive" : "negative",
@@ -197,17 +202,7 @@ void Session::spend(std::size_t steps) {
   }
   if (work_ >= next_poll_) {
     next_poll_ = work_ + steps_between_polls;
-    poll();
-  }
-}
-
-void Session::poll() const {
-  const Budget& budget = options_.budget;
-  if (budget.interrupted && budget.interrupted()) {
-    throw Stopped(StopReason::interrupted);
-  }
-  if (budget.max_seconds && seconds() > *budget.max_seconds) {
-    throw Stopped(StopReason::time_budget);
+    stop_if(interrupted_);
   }
 }
 

@@ -63,11 +63,18 @@ class Answers {
 class Session {
  public:
   Session(Teacher& teacher, const ExactOptions& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  Session(Session&&) = delete;
+  Session& operator=(Session&&) = delete;
+  ~Session();
 
   [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
   [[nodiscard]] const ExactOptions& options() const { return options_; }
   [[nodiscard]] const Answers& answers() const { return answers_; }
   [[nodiscard]] double seconds() const;
+  // For long work to poll. It heeds the time budget too.
+  [[nodiscard]] const std::function<bool()>& interrupted() const { return interrupted_; }
   ExactStats& stats() { return stats_; }
 
   bool member(RuleId nonterminal, std::u32string_view word);
@@ -94,13 +101,13 @@ class Session {
   [[nodiscard]] std::string show(RuleId nonterminal, std::u32string_view word) const;
 
  private:
-  void poll() const;
   void ask(std::span<const Question> questions);
   void record(const Question& question, bool member);
   void require_valid(const Question& counterexample, std::size_t nonterminals) const;
 
   Teacher& teacher_;
   const ExactOptions& options_;
+  std::function<bool()> interrupted_;
   Vocabulary vocabulary_;
   Answers answers_;
   std::vector<Counterexample> shared_counterexamples_;

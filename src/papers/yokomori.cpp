@@ -53,7 +53,7 @@ class Yokomori : public Learner {
 
  private:
   bool derives(const Word& word) {
-    session_.spend(chart_.parse(word));
+    session_.spend(chart_.parse(word, session_.interrupted()));
     return chart_.derives(0);
   }
 

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "gramlearn/budget.hpp"
 #include "gramlearn/limits.hpp"
 
 namespace gramlearn::earley {
@@ -30,12 +31,14 @@ std::span<const Entry> entries_for(Symbol symbol, std::span<const Entry> list, S
 Chart::Chart(const Bnf& bnf, const DottedRules& rules)
     : bnf_(bnf), rules_(rules), predictions_(rules), seen_(rules.dots.size()) {}
 
-void Chart::begin(Symbol start, std::size_t max_length, bool traced) {
+void Chart::begin(Symbol start, std::size_t max_length, bool traced,
+                  const std::function<bool()>& interrupted) {
   constexpr std::size_t max_cache_bytes = 64 * limits::mebibyte;
   if (predictions_.bytes() > max_cache_bytes) {
     predictions_.clear();
   }
   start_ = start;
+  interrupted_ = &interrupted;
   traces_.reset(traced);
   sets_.clear();
   sets_.reserve(max_length + 1);
@@ -48,6 +51,16 @@ void Chart::begin(Symbol start, std::size_t max_length, bool traced) {
 std::size_t Chart::bytes() const {
   return sets_.size() * sizeof(Set) + waiters_.size() * sizeof(Waiter) +
          waiter_traces_.size() * sizeof(Traces::Id) + traces_.bytes() + predictions_.bytes();
+}
+
+// Polls by work and not by characters, since one set of an ambiguous grammar can take seconds.
+inline void Chart::spend(std::size_t steps) {
+  constexpr std::size_t steps_per_poll = 1U << 14U;
+  unpolled_steps_ += steps;
+  if (unpolled_steps_ >= steps_per_poll) [[unlikely]] {
+    unpolled_steps_ = 0;
+    stop_if(*interrupted_);
+  }
 }
 
 inline Chart::Waiting Chart::waiting_for(Symbol callee, std::uint32_t set) const {
@@ -86,6 +99,7 @@ inline void Chart::call(Symbol callee, const Item& resumed) {
 
 inline void Chart::complete(Symbol symbol, const Item& item) {
   const Waiting waiting = waiting_for(symbol, item.origin);
+  spend(waiting.kept.size());
   for (const Waiter& waiter : waiting.kept) {
     add(waiter.dot, waiter.origin, trace_of(waiter), item.trace);
   }
@@ -166,6 +180,7 @@ void Chart::build_set(std::size_t bit) {
     }
   }
   keep_waiters();
+  spend(1 + items_.size() + predictions_.scans(sets_.back().predictions).size());
 }
 
 bool Chart::advance(char32_t code) {

@@ -17,6 +17,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -31,7 +32,9 @@ class Chart {
  public:
   Chart(const Bnf& bnf, const DottedRules& rules);
 
-  void begin(Symbol start, std::size_t max_length, bool traced);
+  // `interrupted` must last until the end. After it has thrown, only begin may follow.
+  void begin(Symbol start, std::size_t max_length, bool traced,
+             const std::function<bool()>& interrupted);
   // Reads a character. If no sentence goes on with it, returns false and changes nothing.
   bool advance(char32_t code);
 
@@ -76,6 +79,7 @@ class Chart {
   };
 
   void build_set(std::size_t bit);
+  void spend(std::size_t steps);
   void add(DotId dot, std::uint32_t origin, Traces::Id left, Traces::Id right);
   void call(Symbol callee, const Item& resumed);
   void complete(Symbol symbol, const Item& item);
@@ -92,6 +96,8 @@ class Chart {
   Predictions predictions_;
   Traces traces_;
   Symbol start_ = start_symbol;
+  const std::function<bool()>* interrupted_ = nullptr;
+  std::size_t unpolled_steps_ = 0;
 
   // Finished sets. Each one's waiters are sorted by callee.
   std::vector<Set> sets_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/limits.hpp"
@@ -32,7 +31,11 @@ char32_t take_code(std::u32string_view text, std::size_t& offset) { return text[
 
 class Parser::Engine {
  public:
-  explicit Engine(Bnf bnf) : bnf_(std::move(bnf)), rules_(bnf_), chart_(bnf_, rules_) {}
+  Engine(Bnf bnf, std::function<bool()> interrupted)
+      : bnf_(std::move(bnf)),
+        interrupted_(std::move(interrupted)),
+        rules_(bnf_),
+        chart_(bnf_, rules_) {}
 
   [[nodiscard]] const Bnf& bnf() const { return bnf_; }
 
@@ -74,27 +77,25 @@ class Parser::Engine {
                                    limits::input_bytes / limits::mebibyte));
     }
     constexpr std::size_t check_every = 64;
-    chart_.begin(options.start, text.size(), options.derivation);
+    chart_.begin(options.start, text.size(), options.derivation,
+                 options.interrupted ? options.interrupted : interrupted_);
     for (std::size_t offset = 0, count = 1; offset < text.size(); ++count) {
       if (const std::size_t here = offset; !chart_.advance(take_code(text, offset))) {
         return here;
       }
       if (count % check_every == 0) {
-        check_resources(options);
+        check_memory();
       }
     }
     return text.size();
   }
 
-  void check_resources(const ParseOptions& options) const {
+  void check_memory() const {
     if (chart_.bytes() > limits::parser_bytes) {
       throw InputError(fmt::format(
           "parsing needs more than the limit of {} MiB; split the input, or make the grammar less "
           "ambiguous",
           limits::parser_bytes / limits::mebibyte));
-    }
-    if (options.interrupted && options.interrupted()) {
-      throw Stopped(StopReason::interrupted);
     }
   }
 
@@ -110,11 +111,13 @@ class Parser::Engine {
   }
 
   Bnf bnf_;
+  std::function<bool()> interrupted_;
   DottedRules rules_;
   Chart chart_;
 };
 
-Parser::Parser(Bnf bnf) : engine_(std::make_unique<Engine>(std::move(bnf))) {}
+Parser::Parser(Bnf bnf, std::function<bool()> interrupted)
+    : engine_(std::make_unique<Engine>(std::move(bnf), std::move(interrupted))) {}
 Parser::Parser(Parser&&) noexcept = default;
 Parser& Parser::operator=(Parser&&) noexcept = default;
 Parser::~Parser() = default;

@@ -55,6 +55,12 @@ mustache::list tiles(const LearnStats& stats) {
   return list;
 }
 
+mustache::list warnings(const LearnStats& stats) {
+  mustache::list list;
+  for (const std::string& warning : stats.warnings) list.emplace_back(visible(warning));
+  return list;
+}
+
 mustache::list charts(const LearnStats& stats) {
   mustache::list list;
   const auto add = [&](const char* caption, const std::string& svg) {
@@ -123,6 +129,7 @@ mustache::list incidents(const LearnStats& stats) {
 
 mustache::data run_section(const LearnStats& stats) {
   return mustache::object{{"tiles", tiles(stats)},
+                          {"warnings", warnings(stats)},
                           {"charts", charts(stats)},
                           {"has_phases", !stats.phases.empty()},
                           {"phases", phases(stats)},

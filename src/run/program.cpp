@@ -34,9 +34,12 @@ LearnOptions with_vocabulary(LearnOptions options, const Inputs& seeds, Program&
 
 }  // namespace
 
-Program::Program(std::vector<std::string> command, const ProgramOptions& options)
-    : process_(std::move(command), process_options(options)) {
+Program::Program(const std::vector<std::string>& command, const ProgramOptions& options)
+    : process_(command, process_options(options)) {
   if (options.store) {
+    FileRoles files;
+    declare_command(files, command);
+    declare_store(files, *options.store);
     store_.emplace(
         process_, *options.store,
         StoreOptions{process_.identity(), options.resume, options.process.timeout_seconds,
@@ -70,6 +73,7 @@ LearnedRun learn_program(const Inputs& seeds, Program& program, const LearnOptio
   }
   RunStats stats{std::move(learned.stats), program.process().executions(),
                  learned.grammar.rules.size(), std::string(name_of(program.process().driver()))};
+  stats.fingerprints = fingerprints_of(learned.grammar);
   for (const std::size_t seed : stats.learning.rejected_seeds) {
     stats.rejected_seed_names.push_back(seeds.names.at(seed));
   }
@@ -77,14 +81,33 @@ LearnedRun learn_program(const Inputs& seeds, Program& program, const LearnOptio
   return {std::move(learned.grammar), std::move(stats)};
 }
 
-Inputs read_seeds(const std::filesystem::path& path) {
-  Inputs seeds = read_inputs(path);
+Score score_program(const Grammar& grammar, const Inputs& tests, ProcessOracle& program,
+                    const ScoreOptions& options) {
+  try {
+    return restart_if_withdrawn([&] { return score(grammar, tests.texts, program, options); });
+  } catch (const NoValidTest& error) {
+    throw NoValidTest(fmt::format("{}\nOn {} it {}", error.what(), tests.names.at(0),
+                                  program.explain(tests.texts.at(0))));
+  }
+}
+
+Inputs read_all_seeds(std::span<const std::string> paths) {
+  Inputs seeds = read_all_inputs(paths);
   if (seeds.texts.empty()) {
-    throw InputError(path.string() +
-                     ": there are no seeds; put a few inputs that the oracle accepts there");
+    throw InputError(
+        fmt::format("{}: there are no seeds; put a few inputs that the oracle accepts there",
+                    fmt::join(paths, ", ")));
+  }
+  for (const std::string& path : paths) {
+    if (std::ranges::count(seeds.names, path + "[0]") > 0) {
+      seeds.notes.push_back(fmt::format(
+          "Reading {} as a list of seeds; to use it as one seed, put it in a folder.", path));
+    }
   }
   return seeds;
 }
+
+Inputs read_seeds(const std::filesystem::path& path) { return read_all_seeds({&path.native(), 1}); }
 
 std::string common_suffix(std::span<const std::string> names) {
   const auto suffix_of = [](const std::string& name) {

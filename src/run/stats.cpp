@@ -52,6 +52,20 @@ Json list_to_json(const std::vector<Item>& items, const Convert& convert) {
   return list;
 }
 
+// As many as fit in a quarter of what load_stats takes.
+Json inputs_to_json(const std::vector<std::string>& inputs) {
+  constexpr std::size_t widest_byte = 11;  // an indented line of a list of bytes
+  std::size_t room = limits::corpus_bytes / 4 / widest_byte;
+  Json list = Json::array();
+  for (const std::string& input : inputs) {
+    if (input.size() + 2 <= room) {
+      room -= input.size() + 2;
+      list.push_back(bytes_to_json(input));
+    }
+  }
+  return list;
+}
+
 // Members may be missing or null, which leaves the defaults.
 template <typename Value>
 void read_member(const Json& object, const char* name, Value& target) {
@@ -77,9 +91,11 @@ void read_list(const Json& object, const char* name, const Read& read) {
 }
 
 Json common_members(std::uint64_t queries, std::uint64_t executions, double seconds,
-                    StopReason stop, std::size_t rules) {
-  return {{"format", stats_format}, {"queries", queries},    {"executions", executions},
-          {"seconds", seconds},     {"stop", name_of(stop)}, {"rules", rules}};
+                    StopReason stop, std::size_t rules,
+                    const std::vector<std::string>& fingerprints) {
+  return {{"format", stats_format},      {"queries", queries},    {"executions", executions},
+          {"seconds", seconds},          {"stop", name_of(stop)}, {"rules", rules},
+          {"fingerprints", fingerprints}};
 }
 
 std::string dump_stats(const Json& json) {
@@ -134,6 +150,10 @@ RunStats stats_from_json(const Json& json) {
   read_member(json, "driver", stats.driver);
   read_member(json, "precision", stats.learning.precision);
   read_member(json, "precision_samples", stats.learning.precision_samples);
+  read_member(json, "recall", stats.learning.recall);
+  read_member(json, "recall_seeds", stats.learning.recall_seeds);
+  read_member(json, "warnings", stats.learning.warnings);
+  read_member(json, "fingerprints", stats.fingerprints);
   std::string stop(stop_names[0]);
   read_member(json, "stop", stop);
   const auto* const found = std::ranges::find(stop_names, stop);
@@ -162,10 +182,14 @@ std::string_view name_of(StopReason reason) {
 
 std::string write_stats(const RunStats& stats) {
   const LearnStats& run = stats.learning;
-  Json json = common_members(run.queries, stats.executions, run.seconds, run.stop, stats.rules);
+  Json json = common_members(run.queries, stats.executions, run.seconds, run.stop, stats.rules,
+                             stats.fingerprints);
   json["driver"] = stats.driver;
   json["precision"] = optional_to_json(run.precision);
   json["precision_samples"] = run.precision_samples;
+  json["recall"] = optional_to_json(run.recall);
+  json["recall_seeds"] = run.recall_seeds;
+  json["warnings"] = run.warnings;
   json["rejected_seeds"] = Json::array();
   for (std::size_t n = 0; n < run.rejected_seeds.size(); ++n) {
     const auto& names = stats.rejected_seed_names;
@@ -176,8 +200,10 @@ std::string write_stats(const RunStats& stats) {
       json["rejected_seeds"].back()["message"] = bytes_to_json(said[n]);
     }
   }
-  json["timeouts"] = list_to_json(run.timeouts, bytes_to_json);
-  json["crashes"] = list_to_json(run.crashes, bytes_to_json);
+  json["timeouts"] = inputs_to_json(run.timeouts);
+  json["crashes"] = inputs_to_json(run.crashes);
+  json["omitted_inputs"] =
+      run.timeouts.size() + run.crashes.size() - json["timeouts"].size() - json["crashes"].size();
   json["constraints"] = list_to_json(run.constraints, [](const Constraint& constraint) -> Json {
     return {{"description", bytes_to_json(constraint.description)},
             {"accepted", bytes_to_json(constraint.accepted)},
@@ -198,8 +224,8 @@ std::string write_stats(const RunStats& stats) {
 
 std::string write_stats(const ExactlyLearned& learned, std::uint64_t executions) {
   const ExactStats& run = learned.stats;
-  Json json =
-      common_members(run.queries, executions, run.seconds, run.stop, learned.grammar.rules.size());
+  Json json = common_members(run.queries, executions, run.seconds, run.stop,
+                             learned.grammar.rules.size(), fingerprints_of(learned.grammar));
   json["algorithm"] = learned.learner.algorithm == Algorithm::angluin ? "angluin" : "yokomori";
   json["equivalence_queries"] = run.equivalence_queries;
   json["pruning_queries"] = run.pruning_queries;
@@ -232,7 +258,7 @@ RunStats read_stats(std::string_view text, std::string_view source) {
 }
 
 RunStats load_stats(const std::filesystem::path& path) {
-  return read_stats(read_file(path), path.string());
+  return read_stats(read_file(path, limits::corpus_bytes), path.string());
 }
 
 }  // namespace gramlearn

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "generate/empty_trees.hpp"
 #include "generate/random.hpp"
+#include "gramlearn/budget.hpp"
 #include "gramlearn/passes.hpp"
 #include "gramlearn/score.hpp"
 #include "gramlearn/text.hpp"
@@ -18,8 +20,12 @@ namespace {
 
 class Sampler {
  public:
-  Sampler(const Bnf& bnf, std::uint64_t seed)
-      : bnf_(bnf), by_head_(productions_by_head(bnf)), random_(seed) {
+  Sampler(const Bnf& bnf, const ScoreOptions& options)
+      : bnf_(bnf),
+        interrupted_(options.interrupted),
+        by_head_(productions_by_head(bnf)),
+        empty_trees_(empty_trees(bnf)),
+        random_(options.seed) {
     find_smallest();
     find_uses();
   }
@@ -63,13 +69,13 @@ class Sampler {
 
   void find_smallest() {
     const Cheapest cheapest = cheapest_derivations(bnf_, 1, [](const CharSet&) { return 1; });
-    check_derivation_size(std::ranges::max(cheapest.cost));
+    check_derivation_size(std::ranges::max(shortest_derivations(bnf_).cost));
     smallest_ = by_head_;
     for (std::vector<ProductionId>& productions : smallest_) {
       std::erase_if(productions, [&](ProductionId production) {
         std::uint64_t cost = 1;
         for (const Symbol symbol : bnf_.productions[production].body) {
-          cost += is_terminal(symbol) ? 1 : cheapest.cost[symbol];
+          cost = std::min(cost + (is_terminal(symbol) ? 1 : cheapest.cost[symbol]), Cheapest::huge);
         }
         return cost != cheapest.cost[bnf_.productions[production].head];
       });
@@ -117,11 +123,27 @@ class Sampler {
     return std::lround(std::exp2(random_.between(low_exponent, high_exponent)));
   }
 
+  [[nodiscard]] bool is_left_out(Symbol symbol, bool growing) const {
+    return empty_trees_[symbol] == EmptyTree::pointless ||
+           (empty_trees_[symbol] == EmptyTree::vast && !growing);
+  }
+
+  void spend(std::size_t steps) {
+    constexpr std::size_t steps_per_poll = 1U << 12U;
+    unpolled_steps_ += steps;
+    if (unpolled_steps_ >= steps_per_poll) {
+      unpolled_steps_ = 0;
+      stop_if(interrupted_);
+    }
+  }
+
   std::string finish(const std::vector<Symbol>& form, long free_choices) {
-    std::vector<Slot> slots{{start_symbol}};  // the first stands for the whole form
+    constexpr std::size_t max_free_slots = 1U << 14U;  // a vast empty tree may hold no choice
+    std::vector<Slot> slots{{start_symbol}};           // the first stands for the whole form
     std::vector<std::uint32_t> open;
     const auto fill = [&](std::uint32_t slot, const std::vector<Symbol>& symbols) {
       check_derivation_size(slots.size());
+      spend(1 + symbols.size());
       slots[slot].first = static_cast<std::uint32_t>(slots.size());
       for (const Symbol symbol : symbols) {
         if (!is_terminal(symbol)) {
@@ -135,6 +157,9 @@ class Sampler {
       std::swap(open[random_.below(open.size())], open.back());
       const std::uint32_t slot = open.back();
       open.pop_back();
+      if (is_left_out(slots[slot].symbol, free_choices > 0 && slots.size() < max_free_slots)) {
+        continue;
+      }
       const auto& productions = (free_choices > 0 ? by_head_ : smallest_)[slots[slot].symbol];
       free_choices -= productions.size() > 1 ? 1 : 0;
       fill(slot, bnf_.productions[random_.pick(productions)].body);
@@ -159,7 +184,10 @@ class Sampler {
   }
 
   const Bnf& bnf_;
+  const std::function<bool()>& interrupted_;
+  std::size_t unpolled_steps_ = 0;
   std::vector<std::vector<ProductionId>> by_head_;
+  std::vector<EmptyTree> empty_trees_;
   std::vector<std::vector<ProductionId>> smallest_;
   std::vector<std::vector<Use>> uses_;
   Random random_;
@@ -172,7 +200,7 @@ Sample draw_sample(const Grammar& grammar, const ScoreOptions& options) {
   if (bnf.productions.empty()) {
     return {};
   }
-  Sampler sampler(bnf, options.seed);
+  Sampler sampler(bnf, options);
   const std::size_t half = options.samples / 2 + options.samples % 2;
   return {sampler.at_random(half), sampler.steered(half)};
 }

@@ -2,10 +2,12 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "generate/near_miss.hpp"
+#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/parse.hpp"
 
@@ -49,6 +51,7 @@ std::vector<std::string> find_near_misses(std::span<const std::string> tests, Or
   while (attempts > 0 && misses.size() < wanted) {
     std::vector<std::string> batch;
     for (; attempts > 0 && misses.size() + batch.size() < wanted; --attempts) {
+      stop_if(options.interrupted);
       const std::string_view stranger = random.pick(rough_tokens(random.pick(sources)));
       std::string edited = with_one_edit(rough_tokens(random.pick(sources)), stranger, random);
       if (tried.insert(edited).second) {
@@ -58,6 +61,27 @@ std::vector<std::string> find_near_misses(std::span<const std::string> tests, Or
     std::ranges::move(not_accepted(batch, oracle, unanswered), std::back_inserter(misses));
   }
   return misses;
+}
+
+// The tests that the oracle accepts. The others go into `result`.
+std::vector<std::string> valid_tests(std::span<const std::string> tests, Oracle& oracle,
+                                     Score& result) {
+  const std::vector<Verdict> verdicts = oracle.ask(tests);
+  std::vector<std::string> valid;
+  for (std::size_t test = 0; test < tests.size(); ++test) {
+    if (verdicts.at(test) == Verdict::accept) {
+      valid.push_back(tests[test]);
+    } else {
+      result.rejected_tests.push_back(test);
+    }
+  }
+  if (valid.empty()) {
+    throw NoValidTest(fmt::format(
+        "the oracle accepts no test ({} in all); check that it runs, and that it reads the input "
+        "where it is given: the file named by @@, or else standard input",
+        tests.size()));
+  }
+  return valid;
 }
 
 }  // namespace
@@ -84,29 +108,33 @@ Precision measure_precision(const Sample& sample, Oracle& oracle) {
   };
   precision.random = valid_share(sample.random);
   precision.steered = valid_share(sample.steered);
-  precision.value = (precision.random + precision.steered) / 2;
+  const bool has_both = !sample.random.empty() && !sample.steered.empty();
+  precision.value = (precision.random + precision.steered) / (has_both ? 2 : 1);
   return precision;
 }
 
-Score score(const Grammar& grammar, std::span<const std::string> tests, Oracle& oracle,
+Score score(const Grammar& grammar, std::span<const std::string> all_tests, Oracle& oracle,
             const ScoreOptions& options) {
-  if (tests.empty()) {
+  if (all_tests.empty()) {
     throw InputError("there are no tests; give some valid inputs that the learner has not seen");
   }
   if (options.samples == 0) {
     throw InputError("precision needs a sample; draw at least one sentence");
   }
-  Score result{.precision = measure_precision(draw_sample(grammar, options), oracle),
-               .tests = tests.size()};
+  Score result;
+  const std::vector<std::string> tests = valid_tests(all_tests, oracle, result);
+  result.tests = tests.size();
+  if (std::optional<std::string> warning = warn_if_permissive(tests, oracle)) {
+    result.warnings.push_back(std::move(*warning));
+  }
+  result.precision = measure_precision(draw_sample(grammar, options), oracle);
   result.unanswered = result.precision.unanswered;
   const std::vector<std::string> misses =
       find_near_misses(tests, oracle, options, result.unanswered);
   result.near_misses = misses.size();
 
-  Parser parser(grammar);
-  const auto parses = [&](const std::string& text) {
-    return parser.parse(text, {.interrupted = options.interrupted}).accepted;
-  };
+  Parser parser(grammar, options.interrupted);
+  const auto parses = [&](const std::string& text) { return parser.accepts(text); };
   std::ranges::remove_copy_if(tests, std::back_inserter(result.unparsed_tests), parses);
   std::ranges::copy_if(misses, std::back_inserter(result.parsed_near_misses), parses);
   for (auto* failures : {&result.unparsed_tests, &result.parsed_near_misses,

@@ -18,7 +18,9 @@ class GrammarTeacher : public Teacher {
         letters_(exact::to_grammar(plain_)),
         chart_(plain_) {
     check_compare_options(checks_);
-    chart_.parse(parsed_);
+    checks_.interrupted = [this, own = std::move(checks_.interrupted)] {
+      return (own && own()) || (watched_ && watched_());
+    };
   }
 
   Vocabulary vocabulary() override {
@@ -29,6 +31,8 @@ class GrammarTeacher : public Teacher {
     return {alphabet_, plain_.names, k};
   }
 
+  void watch(const std::function<bool()>& interrupted) override { watched_ = interrupted; }
+
   // One parse answers for every nonterminal, and learners ask about several in a row.
   bool member(const Question& question) override {
     if (question.nonterminal >= plain_.names.size() ||
@@ -36,8 +40,9 @@ class GrammarTeacher : public Teacher {
       return false;
     }
     if (question.word != parsed_) {
+      parsed_.reset();  // in case the parse is stopped
+      chart_.parse(question.word, checks_.interrupted);
       parsed_ = question.word;
-      chart_.parse(parsed_);
     }
     return chart_.derives(question.nonterminal);
   }
@@ -80,7 +85,8 @@ class GrammarTeacher : public Teacher {
   exact::PlainGrammar plain_;
   Grammar letters_;
   exact::SpanChart chart_;
-  Word parsed_;
+  std::function<bool()> watched_;
+  std::optional<Word> parsed_;
   RuleId last_wrong_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "generate/random.hpp"
+#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/generate.hpp"
 #include "gramlearn/parse.hpp"
@@ -136,6 +137,8 @@ class ProgramTeacher : public Teacher {
 
   Vocabulary vocabulary() override { return vocabulary_; }
 
+  void watch(const std::function<bool()>& interrupted) override { watched_ = interrupted; }
+
   bool member(const Question& question) override { return members({&question, 1})[0]; }
 
   std::vector<bool> members(std::span<const Question> questions) override {
@@ -160,7 +163,7 @@ class ProgramTeacher : public Teacher {
     ++queries_;
     const auto draws = static_cast<std::size_t>(std::ceil(
         (std::log(queries_ * (queries_ + 1)) - std::log(options_.delta)) / options_.epsilon));
-    Parser parser(hypothesis);
+    Parser parser(hypothesis, watched_);
     Generator generator(parser.bnf(), options_.seed + static_cast<std::uint64_t>(queries_));
     const std::size_t count = scope == Equivalence::full ? known_.size() : 1;
     std::size_t own_samples = 0;
@@ -168,7 +171,10 @@ class ProgramTeacher : public Teacher {
       std::vector<Word> words = samples_of(generator, nonterminal);
       own_samples += words.size();
       words.insert(words.end(), seeds_.begin(), seeds_.end());
-      std::generate_n(std::back_inserter(words), draws, [&] { return draws_.next(); });
+      std::generate_n(std::back_inserter(words), draws, [&] {
+        stop_if(watched_);
+        return draws_.next();
+      });
       if (auto wrong = shortest_error(parser, nonterminal, std::move(words))) {
         return {std::move(wrong), {}};
       }
@@ -176,12 +182,21 @@ class ProgramTeacher : public Teacher {
     return {
         std::nullopt,
         fmt::format("every seed, {} samples of the grammar, and {} draws of random strings and "
-                    "edited seeds{}; with confidence {} it is wrong on at most {} of such draws",
+                    "edited seeds{}; with confidence {} it is wrong on at most {} of such draws{}",
                     own_samples, draws, count > 1 ? " for each nonterminal" : "",
-                    1 - options_.delta, options_.epsilon)};
+                    1 - options_.delta, options_.epsilon, caveat())};
   }
 
  private:
+  [[nodiscard]] std::string_view caveat() const {
+    const auto accepted =
+        std::ranges::count_if(known_[0], [](const auto& answer) { return answer.second; });
+    return 20 * accepted >= 19 * std::ssize(known_[0])
+               ? ". Warning: the oracle accepts nearly anything over these letters; check that it "
+                 "fails on invalid input"
+               : "";
+  }
+
   void run(RuleId nonterminal, std::vector<Word> words) {
     if (words.empty()) {
       return;
@@ -268,6 +283,7 @@ class ProgramTeacher : public Teacher {
   std::vector<Word> seeds_;
   Vocabulary vocabulary_;
   Draws draws_;
+  std::function<bool()> watched_;
   std::vector<absl::flat_hash_map<Word, bool>> known_;  // per nonterminal
   double queries_ = 0;
 };

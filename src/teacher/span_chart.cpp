@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "gramlearn/budget.hpp"
+
 namespace gramlearn::exact {
 
 SpanChart::SpanChart(std::size_t nonterminals) : nonterminals_(nonterminals) {}
@@ -86,7 +88,8 @@ void SpanChart::find_first_steps() {
   }
 }
 
-std::size_t SpanChart::parse(std::u32string_view form) {
+std::size_t SpanChart::parse(std::u32string_view form, const std::function<bool()>& interrupted) {
+  constexpr std::size_t steps_per_poll = 1U << 16U;
   if (!prepared_) {
     find_empty_rules();
     find_first_steps();
@@ -99,8 +102,13 @@ std::size_t SpanChart::parse(std::u32string_view form) {
   steps_.clear();
   agenda_.resize(std::max(agenda_.size(), length_ + 1));
   work_ = length_ + 1;
+  std::size_t polled = 0;
   for (auto begin = static_cast<Index>(length_); begin-- > 0;) {
     parse_from(form, begin);
+    if (work_ - polled >= steps_per_poll) {
+      polled = work_;
+      stop_if(interrupted);
+    }
   }
   return work_;
 }

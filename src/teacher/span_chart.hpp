@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -40,7 +41,7 @@ class SpanChart {
   [[nodiscard]] const std::vector<PlainRule>& rules() const { return rules_; }
 
   // Returns the number of steps it took.
-  std::size_t parse(std::u32string_view form);
+  std::size_t parse(std::u32string_view form, const std::function<bool()>& interrupted = {});
 
   // These describe the latest parse.
   [[nodiscard]] bool derives(RuleId nonterminal) const { return derives(nonterminal, 0, length_); }

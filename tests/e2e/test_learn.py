@@ -51,7 +51,8 @@ def wait_until(condition):
 
 
 def start(*options, oracle=shell(CHECK), **popen):
-    command = [GRAMLEARN, "learn", "--seeds", "seeds", "-o", "g.ebnf", "--stats", "stats.json"]
+    seeds = [] if "--seeds" in options else ["--seeds", "seeds"]
+    command = [GRAMLEARN, "learn", *seeds, "-o", "g.ebnf", "--stats", "stats.json"]
     return subprocess.Popen([*command, *options, "--", *oracle],
                             **{"stderr": subprocess.PIPE, "text": True, **popen})
 
@@ -113,12 +114,15 @@ def test_neither_jobs_nor_drivers_change_the_grammar():
              "try: json.loads(sys.stdin.buffer.read().decode())\n"
              "except ValueError: os._exit(1)\nos._exit(0)"]
     worker = [sys.executable, CHECKOUT / "examples/workers/json_worker.py"]
+    Path("seed.json").write_text('{"a": [1, 20], "b": [[]]}')
     results = set()
     for driver, jobs, oracle in [("spawn", "2", plain), ("fork", "1", plain), ("auto", "3", plain),
                                  ("lines", "2", worker)]:
-        learn(*JSON_SEEDS, *SHORT, "--driver", driver, "--jobs", jobs, oracle=oracle)
+        learn("--seeds", "seed.json", "--driver", driver, "--jobs", jobs, oracle=oracle)
+        assert stats()["stop"] == "finished"
         results.add((grammar(), stats()["queries"]))
     assert len(results) == 1
+    assert parses(b'{"b": [[7], {"cd": 25}]}') and not parses(b"[1,]")
 
 
 @pytest.mark.parametrize("budget, reason", [("--max-queries", "query"), ("--max-seconds", "time")])
@@ -176,10 +180,12 @@ def test_a_terminal_gets_a_progress_line():
     (["--timeout", "0"], ["true"], "--timeout"),
     (["--stats", "missing/stats.json"], ["true"], "missing"),
     (["--store", "./g.ebnf"], ["true"], "a file of their own"),
-    (["--store", "seeds/0.txt"], ["true"], "not an answer store"),
+    (["--store", "seeds/0.txt"], ["true"], "a file of their own"),
+    (["--store", "notes.txt"], ["true"], "not an answer store"),
 ])
 def test_bad_input_is_explained_and_destroys_nothing(options, oracle, cause):
     Path("g.ebnf").write_text("earlier")
+    Path("notes.txt").write_text("some notes")
     assert cause in learn(*options, oracle=oracle, status=2)
     assert grammar() == b"earlier" and Path("seeds/0.txt").read_text() == "ab,c"
 

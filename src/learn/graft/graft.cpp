@@ -14,7 +14,10 @@ namespace gramlearn::learning {
 
 void graft_seeds(Grammar& grammar, std::span<const Text> seeds, std::uint64_t random_seed,
                  Questioner& questioner) {
-  Parser parser(grammar);
+  Parser parser(grammar, [&] {
+    questioner.oracle().check_budget();
+    return false;
+  });
   if (std::ranges::all_of(seeds, [&](const Text& seed) { return parser.accepts(seed); })) return;
   Lexicon alphabet = Lexicon::of_characters();
   Study study(judge_of(alphabet, questioner), TokenClasses(), random_seed);

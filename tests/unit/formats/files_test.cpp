@@ -38,9 +38,13 @@ TEST_F(Files, AJsonListCanHoldRawBytes) {
   write_file(folder_ / "list", "\xEF\xBB\xBF[\"é\\udcff\\u0000\",\r\n\"\"]");
   EXPECT_EQ(read_inputs(folder_ / "list").texts,
             (std::vector<std::string>{std::string("é\xFF\0", 4), ""}));
-  write_file(folder_ / "list", "[\"a\", 1]");
-  EXPECT_MENTIONS(message_of<InputError>([&] { read_inputs(folder_ / "list"); }),
-                  "list:1:7: expected a string; give a folder");
+}
+
+TEST_F(Files, AnyOtherFileIsOneInput) {
+  for (const std::string text : {"[\"a\", 1]", "[]", "", "\xFF\xFE", "[\"a\"] x"}) {
+    write_file(folder_ / "one", text);
+    EXPECT_EQ(read_inputs(folder_ / "one").texts, std::vector{text});
+  }
 }
 
 TEST_F(Files, SizeLimitsHoldForFilesAndStreams) {

@@ -158,7 +158,7 @@ TEST(NativeFormats, RefuseWhatIsBeyondTheLimits) {
   EXPECT_MENTIONS(ebnf_error(nested(100'000)), "nested deeper than the limit");
   EXPECT_MENTIONS(ebnf_error("s ::= s" + std::string(100'000, '?')),
                   "nested deeper than the limit");
-  EXPECT_MENTIONS(ebnf_error(std::string(limits::grammar_bytes + 1, ' ')), "limit of 16 MiB");
+  EXPECT_MENTIONS(ebnf_error(std::string(limits::grammar_bytes + 1, ' ')), "limit of 32 MiB");
 }
 
 }  // namespace

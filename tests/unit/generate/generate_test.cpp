@@ -109,7 +109,8 @@ TEST(Generate, EndsOnRulesThatGrowWithoutWriting) {
   std::string text;
   EXPECT_TRUE(Generator(to_bnf(grammar)).append(start_symbol, 100, text));
   EXPECT_EQ(text.find_first_not_of('a'), std::string::npos);
-  EXPECT_MENTIONS(message_of<InputError>([&] { generate(grammar, {.cover = true}); }), "limit");
+  const GenerateStats stats = generate(grammar, {.cover = true}, [](std::string_view) {});
+  EXPECT_EQ(stats.covered, stats.alternatives);
 }
 
 TEST(Generate, FollowsADerivation100000Deep) {

@@ -126,7 +126,8 @@ TEST(Parser, KeepsLittleForEachCharacter) {
   const earley::DottedRules rules(bnf);
   earley::Chart chart(bnf, rules);
   const std::string text = "[" + repeated(R"({"key": [1,2,"x"], "b": -1.5e3},)", 500) + "0]";
-  chart.begin(start_symbol, text.size(), false);
+  const std::function<bool()> never;
+  chart.begin(start_symbol, text.size(), false, never);
   for (const char32_t code : decode(text)) {
     ASSERT_TRUE(chart.advance(code));
   }

@@ -1,5 +1,6 @@
 #include "gramlearn/stats.hpp"
 
+#include "gramlearn/limits.hpp"
 #include "support/expect_error.hpp"
 
 namespace gramlearn {
@@ -17,11 +18,16 @@ TEST(Stats, EveryMemberAndEveryByteSurvives) {
                           .crashes = {"é"},
                           .phases = {{"seeds", 20}},
                           .curve = {{"seeds", 20, 0.5, 7, std::nullopt}, {"repair", 30, 1, 9, 1}},
-                          .constraints = {{"tags match", "<a></a>", odd}}},
+                          .constraints = {{"tags match", "<a></a>", odd}},
+                          .recall = 0.75,
+                          .recall_seeds = 8,
+                          .warnings = {"beware"}},
                          41,
                          6,
                          "fork",
-                         {"caf\xe9.txt"}};
+                         {"caf\xe9.txt"},
+                         {"no"},
+                         {"0123"}};
   const RunStats read = read_stats(write_stats(written));
   EXPECT_EQ(write_stats(read), write_stats(written));
   EXPECT_EQ(read.learning.queries, 5'000'000'000);
@@ -32,11 +38,24 @@ TEST(Stats, EveryMemberAndEveryByteSurvives) {
   EXPECT_EQ(read.learning.curve.at(1).alternatives, 9);
   EXPECT_EQ(read.rejected_seed_names, written.rejected_seed_names);
   EXPECT_EQ(read.executions, 41);
+  EXPECT_EQ(read.learning.recall, 0.75);
+  EXPECT_EQ(read.learning.recall_seeds, 8);
+  EXPECT_EQ(read.learning.warnings, written.learning.warnings);
+  EXPECT_EQ(read.fingerprints, written.fingerprints);
+}
+
+TEST(Stats, InputsThatWouldMakeTheFileUnreadableAreCounted) {
+  const std::string text =
+      write_stats(RunStats{{.timeouts = {std::string(limits::input_bytes, '\xFF'), "short"}}});
+  EXPECT_MENTIONS(text, "\"omitted_inputs\": 1");
+  EXPECT_EQ(read_stats(text).learning.timeouts, std::vector<std::string>{"short"});
 }
 
 TEST(Stats, ARunWithATeacherAddsItsCounts) {
   const std::string text = write_stats(
-      {.stats = {.queries = 9, .equivalence_queries = 4, .positive_counterexamples = 2}}, 0);
+      {.grammar = {{{"start"}}},
+       .stats = {.queries = 9, .equivalence_queries = 4, .positive_counterexamples = 2}},
+      0);
   EXPECT_MENTIONS(text, "\"equivalence_queries\": 4");
   EXPECT_MENTIONS(text, "\"positive_counterexamples\": 2");
   EXPECT_MENTIONS(text, "\"negative_counterexamples\": 0");
