@@ -100,6 +100,26 @@ Grammar for_predictive_tools(Grammar grammar) {
   return grammar;
 }
 
+// A choice of the tokens and skipped items, which lowering would mix with gaps and parts of words.
+Grammar tokens_alone(const Grammar& grammar) {
+  Grammar result{grammar.rules};
+  std::vector<Expr> tokens = grammar.lexis->skip;
+  for (RuleId rule = 0; rule < result.rules.size(); ++rule) {
+    Expr& body = result.rules[rule].body;
+    for_each_expr(body, [](Expr& expr) { expr.any_case = false; });
+    if (result.rules[rule].token) {
+      tokens.push_back(rule == 0 ? body : reference(rule));
+      continue;
+    }
+    for_each_expr(body, [&](const Expr& expr) {
+      if (!expr.text.empty() || !expr.chars.empty()) tokens.push_back(expr);
+    });
+    body = {};
+  }
+  result.rules[0].body = zero_or_more(choice(std::move(tokens)));
+  return result;
+}
+
 std::string write_format(Grammar grammar, ExportFormat format, std::string_view name) {
   switch (format) {
     case ExportFormat::ebnf:
@@ -171,7 +191,8 @@ std::string export_grammar(const Grammar& grammar, ExportFormat format,
   if (format == ExportFormat::ebnf && options.alphabet == ExportAlphabet::all) {
     return write_ebnf(grammar);
   }
-  Grammar copy = lower(grammar);
+  const bool lists_tokens = format == ExportFormat::dictionary && grammar.lexis;
+  Grammar copy = lower(lists_tokens ? exporting::tokens_alone(grammar) : grammar);
   // The project's own formats hold any grammar as it is.
   const bool is_own = format == ExportFormat::ebnf || format == ExportFormat::json;
   if (!is_own || options.alphabet != ExportAlphabet::all) {

@@ -101,6 +101,25 @@ Term factor_end(Terms& terms, Term whole, End end, Wanted wanted) {
   return terms.choice(result);
 }
 
+// "(" a ")" | "(" b ")" = "(" (a | b) ")".
+Term join_groups(Terms& terms, Term whole) {
+  std::map<std::pair<Term, Term>, TermList> interiors;
+  TermList result;
+  for (const Term alternative : terms.alternatives(whole)) {
+    const TermList& parts = terms[alternative].parts;
+    if (terms.is(alternative, Kind::group)) {
+      interiors[{parts[0], parts[2]}].push_back(parts[1]);
+    } else {
+      result.push_back(alternative);
+    }
+  }
+  for (const auto& [pair, inside] : interiors) {
+    const Term interior = inside.size() == 1 ? inside[0] : unite(terms, inside);
+    result.push_back(terms.group(pair.first, interior, pair.second));
+  }
+  return terms.choice(result);
+}
+
 // Drops the empty string where another alternative has it, or can: "" | x x* = x*.
 Term without_needless_empty(Terms& terms, Term whole) {
   const TermSpan alternatives = terms.alternatives(whole);
@@ -138,7 +157,7 @@ Term unite(Terms& terms, const TermList& parts) {
     before = terms[whole].parts.size();
     whole = factor_end(terms, whole, End::back, is_rule);
     whole = factor_end(terms, whole, End::front, any);
-    whole = factor_end(terms, whole, End::back, any);
+    whole = join_groups(terms, factor_end(terms, whole, End::back, any));
   }
   return without_needless_empty(terms, whole);
 }

@@ -13,18 +13,6 @@ std::int64_t Draft::uses(RuleId rule) const {
   return total;
 }
 
-bool Draft::is_layout(Term term) const {
-  const Terms::Node& node = terms[term];
-  if (node.kind == Terms::Kind::rule) {
-    return entries_[node.value].layout;
-  }
-  if (node.kind == Terms::Kind::chars) {
-    return (terms.chars_of(term) - CharSet('\t', '\r') - CharSet(' ')).empty();
-  }
-  return node.kind != Terms::Kind::text &&
-         std::ranges::all_of(node.parts, [&](Term part) { return is_layout(part); });
-}
-
 std::vector<RuleId> Draft::references(Term term) const {
   std::vector<RuleId> rules;
   for (TermList stack{term}; !stack.empty();) {
@@ -40,27 +28,31 @@ std::vector<RuleId> Draft::references(Term term) const {
 
 std::vector<RuleId> Draft::live_rules() const {
   std::vector<bool> seen(entries_.size());
-  std::vector<RuleId> rules{0};
-  seen[0] = true;
-  for (std::size_t next = 0; next < rules.size(); ++next) {
-    for (const RuleId rule : references(entries_[rules[next]].body)) {
-      if (!seen[rule]) {
-        seen[rule] = true;
-        rules.push_back(rule);
-      }
+  std::vector<RuleId> rules;
+  std::vector<RuleId> stack;
+  std::for_each(roots.rbegin(), roots.rend(),
+                [&](const Root& root) { stack.push_back(root.rule); });
+  while (!stack.empty()) {
+    const RuleId rule = stack.back();
+    stack.pop_back();
+    if (!seen[rule]) {
+      seen[rule] = true;
+      rules.push_back(rule);
+      const std::vector<RuleId> used = references(entries_[rule].body);
+      stack.insert(stack.end(), used.rbegin(), used.rend());
     }
   }
   return rules;
 }
 
-RuleId Draft::add(std::string name, bool layout) {
+RuleId Draft::add(std::string name, Role role) {
   const Term reference = terms.rule(size(), name.empty() ? name_size : name.size());
-  entries_.push_back({.name = std::move(name), .reference = reference, .layout = layout});
+  entries_.push_back({.name = std::move(name), .role = role, .reference = reference});
   return size() - 1;
 }
 
 Term Draft::extract(Term body) {
-  const RuleId rule = add("", is_layout(body));
+  const RuleId rule = add("", Role::state);
   define(rule, body);
   return entries_[rule].reference;
 }

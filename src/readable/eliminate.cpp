@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "grammar/components.hpp"
 #include "readable/algebra.hpp"
 #include "readable/steps.hpp"
 
@@ -17,39 +18,40 @@ namespace {
 // A rule used once stays if it is this long and is called, rather than jumped to.
 constexpr std::int64_t max_inlined_call = 80;
 constexpr std::int64_t max_inlined_phrase = 60;
+constexpr std::int64_t max_inlined_nonterminal = 40;
+constexpr std::size_t max_cycle = 12;
 constexpr std::uint32_t max_inlined_depth = 24;
 constexpr std::int64_t max_inlined_size = 3000;
 
-Term substitute(Terms& terms, Term term, Term reference, Term body, bool simplify) {
+Term substitute(Terms& terms, Term term, Term reference, Term body) {
   if (term == reference || !terms.may_contain(term, reference)) {
     return term == reference ? body : term;
   }
   return map_parts(
-      terms, term, [&](Term part) { return substitute(terms, part, reference, body, simplify); },
-      [&](const TermList& parts) {
-        return simplify ? simplify_with_parts(terms, term, parts) : terms.with_parts(term, parts);
-      });
+      terms, term, [&](Term part) { return substitute(terms, part, reference, body); },
+      [&](const TermList& parts) { return simplify_with_parts(terms, term, parts); });
 }
 
-std::int64_t count_at_back(const Terms& terms, Term term, Term reference) {
-  if (!terms.may_contain(term, reference)) {
-    return 0;
-  }
-  if (terms.is(term, Terms::Kind::sequence)) {
-    return count_at_back(terms, terms[term].parts.back(), reference);
-  }
-  std::int64_t count = term == reference ? 1 : 0;
-  if (terms.is(term, Terms::Kind::choice)) {
-    for (const Term part : terms[term].parts) {
-      count += count_at_back(terms, part, reference);
+// The rules that a term can end in, with repeats.
+std::vector<RuleId> rules_at_back(const Terms& terms, Term whole) {
+  std::vector<RuleId> rules;
+  for (TermList stack{whole}; !stack.empty();) {
+    const Terms::Node& node = terms[stack.back()];
+    stack.pop_back();
+    if (node.kind == Terms::Kind::rule) {
+      rules.push_back(node.value);
+    } else if (node.kind == Terms::Kind::choice) {
+      stack.insert(stack.end(), node.parts.begin(), node.parts.end());
+    } else if (node.kind == Terms::Kind::sequence && !node.parts.empty()) {
+      stack.push_back(node.parts.back());
     }
   }
-  return count;
+  return rules;
 }
 
 class Eliminator {
  public:
-  // The first run simplifies and makes loops; the last one only tidies up.
+  // The first run makes loops; the last one only tidies up.
   Eliminator(Draft& draft, bool first_run)
       : draft_(draft), terms_(draft.terms), first_run_(first_run) {}
 
@@ -70,26 +72,29 @@ class Eliminator {
     }
   }
 
+  // States that lead back to one another would leave a list right-recursive, which costs a plain
+  // Earley parser quadratic time. So they are worth more bytes to be rid of.
+  void find_cycles() {
+    std::vector<std::vector<std::uint32_t>> jumps(draft_.size());
+    for (const RuleId rule : draft_.live_rules()) {
+      jumps[rule] = rules_at_back(terms_, draft_[rule].body);
+    }
+    for (const std::vector<std::uint32_t>& cycle : strong_components(jumps)) {
+      if (cycle.size() > 1 && cycle.size() <= max_cycle)
+        in_cycles_.insert(cycle.begin(), cycle.end());
+    }
+  }
+
   // In  named ::= anonymous  the name takes over the other's body and its users.
   void adopt_aliases() {
     for (const RuleId rule : draft_.live_rules()) {
       const Term alias = draft_[rule].body;
-      if (!draft_.is_removable(rule) && terms_.is(alias, Terms::Kind::rule) &&
-          draft_.is_removable(terms_[alias].value)) {
-        const RuleId other = terms_[alias].value;
+      const RuleId other = terms_[alias].value;
+      if (terms_.is(alias, Terms::Kind::rule) && draft_.is_removable(other) &&
+          draft_[other].role < draft_[rule].role &&
+          (draft_[rule].role != Draft::Role::pinned || draft_.uses(other) == 1)) {
         draft_.define(rule, draft_[other].body);
-        draft_.define(other, draft_[rule].reference);
-      }
-    }
-  }
-
-  // Drops  string_2 ::= string.
-  void drop_namesakes() {
-    for (const RuleId rule : draft_.live_rules()) {
-      const Term alias = draft_[rule].body;
-      if (rule != 0 && terms_.is(alias, Terms::Kind::rule) &&
-          draft_[rule].name.starts_with(draft_[terms_[alias].value].name + '_')) {
-        write_out(rule, alias);
+        write_out(other, draft_[rule].reference);
       }
     }
   }
@@ -115,24 +120,48 @@ class Eliminator {
 
   [[nodiscard]] bool is_called(RuleId rule) const {
     return std::ranges::any_of(draft_[rule].users, [&](const auto& user) {
-      return count_at_back(terms_, draft_[user.first].body, draft_[rule].reference) < user.second;
+      return std::ranges::count(rules_at_back(terms_, draft_[user.first].body), rule) < user.second;
     });
+  }
+
+  // One symbol, perhaps with a mark.
+  [[nodiscard]] bool is_trivial(Term body) const {
+    const TermSpan alternatives = terms_.alternatives(body);
+    const bool option = alternatives.size() == 2 && alternatives[0] == Terms::empty;
+    return terms_[option ? alternatives[1] : body].parts.empty();
   }
 
   void try_to_inline(RuleId rule) {
     constexpr std::int64_t hopeless_growth = 400;
     const Draft::Entry& entry = draft_[rule];
     const std::int64_t size = terms_[entry.body].size;
+    if (entry.role == Draft::Role::phrase && !is_trivial(entry.body) &&
+        (first_run_ || draft_.uses(rule) > 1 || size > max_inlined_nonterminal)) {
+      return;
+    }
     if (std::get<0>(rank_of(rule)) > hopeless_growth ||
-        (first_run_ ? size > max_inlined_call && is_called(rule) : size > max_inlined_phrase)) {
+        (!in_cycles_.contains(rule) && is_too_long(rule))) {
       return;
     }
-    const Term body =
-        is_recursive(rule) && first_run_ ? with_loops(draft_, rule, false) : entry.body;
-    if (std::ranges::count(draft_.references(body), rule) > 0 || !pays(rule, body)) {
-      return;
+    if (is_recursive(rule) && first_run_) {
+      redefine(rule, with_loops(draft_, rule), false);
     }
-    write_out(rule, is_recursive(rule) ? with_loops(draft_, rule, true) : body);
+    if (!is_recursive(rule) && pays(rule, entry.body)) {
+      write_out(rule, entry.body);
+    }
+  }
+
+  [[nodiscard]] bool is_too_long(RuleId rule) const {
+    const std::int64_t size = terms_[draft_[rule].body].size;
+    if (first_run_) {
+      return size > max_inlined_call && is_called(rule);
+    }
+    // It may complete a short sequence, as in  "select" rest.
+    const Term user = draft_[draft_[rule].users.begin()->first].body;
+    const bool completes = draft_.uses(rule) == 1 && terms_.is(user, Terms::Kind::sequence) &&
+                           terms_.is(draft_[rule].body, Terms::Kind::sequence) &&
+                           std::ranges::count(terms_[user].parts, draft_[rule].reference) == 1;
+    return size > max_inlined_phrase && !completes;
   }
 
   void write_out(RuleId rule, Term body) {
@@ -143,12 +172,12 @@ class Eliminator {
   }
 
   Term written_out(RuleId user, RuleId rule, Term body) {
-    return substitute(terms_, draft_[user].body, draft_[rule].reference, body, first_run_);
+    return substitute(terms_, draft_[user].body, draft_[rule].reference, body);
   }
 
   bool pays(RuleId rule, Term body) {
     // A state is worth a few bytes to be rid of. What is repeated may return as a better phrase.
-    const std::int64_t tolerance = first_run_ ? 24 : 0;
+    const std::int64_t tolerance = in_cycles_.contains(rule) ? 200 : (first_run_ ? 24 : 0);
     std::int64_t growth = -(terms_[body].size + Draft::name_size + Draft::rule_overhead);
     for (const auto& [user, count] : draft_[rule].users) {
       if (user == rule) {
@@ -165,7 +194,7 @@ class Eliminator {
     return growth <= tolerance;
   }
 
-  void redefine(RuleId rule, Term body) {
+  void redefine(RuleId rule, Term body, bool reconsider = true) {
     std::map<RuleId, std::int64_t> change;
     for (const RuleId used : draft_.references(draft_[rule].body)) {
       --change[used];
@@ -174,9 +203,11 @@ class Eliminator {
       ++change[used];
     }
     draft_.define(rule, body);
-    enqueue(rule);
+    if (reconsider) {
+      enqueue(rule);
+    }
     for (const auto& [used, difference] : change) {
-      if (difference != 0 && draft_[used].users.size() <= max_watched_users) {
+      if (difference != 0 && used != rule && draft_[used].users.size() <= max_watched_users) {
         enqueue(used);
       }
     }
@@ -191,6 +222,7 @@ class Eliminator {
   // Rules made for loops are never written out again, which is why this ends.
   RuleId first_made_ = draft_.size();
   std::set<Rank> queue_;
+  std::set<RuleId> in_cycles_;
 };
 
 }  // namespace
@@ -200,18 +232,22 @@ void eliminate_states(Draft& draft) {
     draft.define(rule, unite(draft.terms, {draft[rule].body}));
   }
   Eliminator eliminator(draft, true);
+  eliminator.adopt_aliases();
   eliminator.sweep();
   eliminator.adopt_aliases();
   eliminator.sweep();
-  for (const RuleId rule : draft.live_rules()) {
-    draft.define(rule, with_loops(draft, rule, true));
+  eliminator.find_cycles();
+  // Writing out a state can make its user recursive again.
+  for (int round = 0; round < 3; ++round) {
+    eliminator.sweep();
+    for (const RuleId rule : draft.live_rules()) {
+      draft.define(rule, with_loops(draft, rule));
+    }
   }
-  eliminator.sweep();
 }
 
 void inline_leftovers(Draft& draft) {
   Eliminator eliminator(draft, false);
-  eliminator.drop_namesakes();
   eliminator.adopt_aliases();
   eliminator.sweep();
 }

@@ -1,93 +1,148 @@
 #include <algorithm>
-#include <array>
-#include <deque>
+#include <set>
+#include <utility>
 
+#include "gramlearn/formats.hpp"
+#include "grammar/any_case.hpp"
+#include "grammar/declared.hpp"
+#include "grammar/unique_names.hpp"
+#include "grammar/walk.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {
 namespace {
 
-// Depth first, so that a rule stands near its first use. Named rules, which are tokens, wait until
-// the phrases are done, and layout comes last.
-std::vector<RuleId> top_down_order(const Draft& draft) {
-  std::vector<RuleId> order;
-  std::vector<bool> placed(draft.size());
-  std::array<std::deque<RuleId>, 3> waiting{{{0}}};
-  const auto next_queue = [&] {
-    return std::ranges::find_if(waiting, [](const auto& queue) { return !queue.empty(); });
-  };
-  for (auto* queue = next_queue(); queue != waiting.end(); queue = next_queue()) {
-    const RuleId rule = queue->front();
-    queue->pop_front();
-    if (placed[rule]) {
-      continue;
+// Turns the terms of one half into expressions.
+struct Speller {
+  const Draft& draft;
+  std::vector<RuleId> numbers;
+  const std::vector<RuleId>& source_numbers;
+  bool has_tokens;
+
+  // Characters side by side become one literal. A token grammar's writer leaves [Aa] [Bb] alone.
+  void append(std::vector<Expr>& items, Expr item) const {
+    if (item.kind == Expr::Kind::sequence) {
+      for (Expr& part : item.parts) append(items, std::move(part));
+      return;
     }
-    placed[rule] = true;
-    order.push_back(rule);
-    std::vector<RuleId> phrases;
-    for (const RuleId used : draft.references(draft[rule].body)) {
-      if (draft.is_removable(used)) {
-        phrases.push_back(used);
-      } else {
-        waiting.at(draft[used].layout ? 2 : 1).push_back(used);
+    if (!draft.over_tokens && !items.empty()) {
+      Expr& last = items.back();
+      const bool letter = has_tokens && is_letter_in_any_case(item.chars);
+      if (letter && is_letter_in_any_case(last.chars)) last = any_case_literal({last.chars.at(0)});
+      if (letter && last.any_case) item = any_case_literal({item.chars.at(0)});
+      if (!item.text.empty() && !last.text.empty() && item.any_case == last.any_case) {
+        last.text += item.text;
+        return;
       }
     }
-    waiting[0].insert(waiting[0].begin(), phrases.begin(), phrases.end());
+    items.push_back(std::move(item));
   }
-  return order;
+
+  [[nodiscard]] Expr leaf(Term term) const {
+    if (draft.terms.is(term, Terms::Kind::rule)) return reference(numbers[draft.terms[term].value]);
+    const Expr& own = draft.terms.leaf(term);
+    if (own.kind == Expr::Kind::rule) return reference(source_numbers[own.rule]);
+    return !draft.over_tokens && own.chars.size() == 1 ? literal({own.chars.at(0)}) : own;
+  }
+
+  [[nodiscard]] Expr expr(Term term) const {
+    const Terms::Node& node = draft.terms[term];
+    if (node.kind <= Terms::Kind::rule) return leaf(term);
+    std::vector<Expr> parts;
+    if (node.kind == Terms::Kind::choice) {
+      for (const Term part : node.parts) {
+        if (part != Terms::empty) parts.push_back(expr(part));
+      }
+      const bool is_option = parts.size() < node.parts.size();
+      Expr alternatives = choice(std::move(parts));
+      return is_option ? zero_or_one(std::move(alternatives)) : alternatives;
+    }
+    for (const Term part : node.parts) append(parts, expr(part));
+    Expr items = sequence(std::move(parts));
+    if (node.kind == Terms::Kind::star) return zero_or_more(std::move(items));
+    return node.kind == Terms::Kind::plus ? one_or_more(std::move(items)) : items;
+  }
+};
+
+template <typename Visit>
+void for_each_token(const Grammar& grammar, Visit visit) {
+  for (const Rule& rule : grammar.rules) {
+    if (rule.token) continue;
+    for_each_expr(rule.body, [&](const Expr& expr) {
+      if (!expr.text.empty() || !expr.chars.empty() ||
+          (expr.kind == Expr::Kind::rule && grammar.rules[expr.rule].token)) {
+        visit(expr);
+      }
+    });
+  }
 }
 
-Expr to_expr(const Terms& terms, Term term, const std::vector<RuleId>& numbers) {
-  const Terms::Node& node = terms[term];
-  std::vector<Expr> parts;
-  for (const Term part : node.parts) {
-    if (part == Terms::empty) {
-      continue;
-    }
-    Expr expr = to_expr(terms, part, numbers);
-    if (node.kind == Terms::Kind::sequence && expr.kind == Expr::Kind::text && !parts.empty() &&
-        parts.back().kind == Expr::Kind::text) {
-      parts.back().text += expr.text;
-    } else {
-      parts.push_back(std::move(expr));
+// A token that no sentence has still reserves its word, and still counts for the longest match.
+void keep_unused_tokens(Grammar& result, const Grammar& source,
+                        const std::vector<RuleId>& numbers) {
+  std::set<std::string> present;
+  for_each_token(result, [&](const Expr& token) { present.insert(write_expr(token, result)); });
+  std::vector<Expr> lost;
+  for_each_token(source, [&](Expr token) {
+    if (token.kind == Expr::Kind::rule) token.rule = numbers[token.rule];
+    if (present.insert(write_expr(token, result)).second) lost.push_back(std::move(token));
+  });
+  const std::vector<std::pair<Expr, Expr>> brackets = declared_brackets(result);
+  for (Expr& token : lost) {
+    for (const auto& [opener, closer] : brackets) {
+      const bool opens = same_token(opener, token);
+      if (opens || same_token(closer, token)) {
+        token = opens ? sequence({token, closer}) : sequence({opener, token});
+      }
     }
   }
-  switch (node.kind) {
-    case Terms::Kind::chars:
-      return terms.chars_of(term).size() == 1 ? literal({terms.chars_of(term).at(0)})
-                                              : terms.leaf(term);
-    case Terms::Kind::text:
-      return terms.leaf(term);
-    case Terms::Kind::rule:
-      return reference(numbers[node.value]);
-    case Terms::Kind::sequence:
-      return sequence(std::move(parts));
-    case Terms::Kind::star:
-      return zero_or_more(sequence(std::move(parts)));
-    case Terms::Kind::plus:
-      return one_or_more(sequence(std::move(parts)));
-    case Terms::Kind::choice:
-      break;
+  lost.erase(std::unique(lost.begin(), lost.end()), lost.end());
+  if (!lost.empty()) {
+    UniqueNames names;
+    for (const Rule& rule : result.rules) names.take(rule.name);
+    result.rules.push_back({names.take("unused"), choice(std::move(lost))});
   }
-  const bool is_option = parts.size() < node.parts.size();
-  Expr alternatives = choice(std::move(parts));
-  return is_option ? zero_or_one(std::move(alternatives)) : alternatives;
 }
 
 }  // namespace
 
-Grammar finish_draft(const Draft& draft) {
-  const std::vector<RuleId> order = top_down_order(draft);
-  const std::vector<std::string> names = choose_names(draft, order);
-  std::vector<RuleId> numbers(draft.size());
-  for (RuleId number = 0; number < order.size(); ++number) {
-    numbers[order[number]] = number;
+Grammar finish_drafts(const Draft& syntax, const Draft& characters, Grammar source) {
+  Grammar result{.lexis = source.lexis};
+  std::vector<RuleId> source_numbers(source.rules.size());
+  std::vector<Speller> spellers;
+  for (const Draft* draft : {&characters, &syntax}) {
+    spellers.push_back(
+        {*draft, std::vector<RuleId>(draft->size()), source_numbers, source.lexis.has_value()});
   }
-  Grammar grammar;
-  for (const RuleId rule : order) {
-    grammar.rules.push_back({names[rule], to_expr(draft.terms, draft[rule].body, numbers)});
+  // Tokens are named first, as the syntax is named after them.
+  std::vector<std::vector<std::string>> names;
+  for (const Speller& half : spellers) {
+    names.push_back(choose_names(half.draft, source));
+    for (const Draft::Root& root : half.draft.roots) {
+      source.rules[root.source].name = names.back()[root.rule];
+    }
   }
-  return grammar;
+  const std::size_t first = source.lexis && !source.rules[0].token ? 1 : 0;
+  for (const std::size_t half : {first, 1 - first}) {
+    Speller& speller = spellers[half];
+    for (const RuleId rule : speller.draft.live_rules()) {
+      speller.numbers[rule] = static_cast<RuleId>(result.rules.size());
+      result.rules.push_back({.name = names[half][rule], .token = source.lexis && half == 0});
+    }
+    for (const Draft::Root& root : speller.draft.roots) {
+      source_numbers[root.source] = speller.numbers[root.rule];
+    }
+  }
+  for (const Speller& speller : spellers) {
+    for (const RuleId rule : speller.draft.live_rules()) {
+      result.rules[speller.numbers[rule]].body = speller.expr(speller.draft[rule].body);
+    }
+  }
+  if (result.lexis) {
+    for_each_declared_rule(*result.lexis, [&](RuleId& rule) { rule = source_numbers[rule]; });
+    keep_unused_tokens(result, source, source_numbers);
+  }
+  return result;
 }
 
 }  // namespace gramlearn::readable

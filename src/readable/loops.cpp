@@ -1,5 +1,6 @@
 // Arden's rule: X = A X | B has the least solution A* B, and X = X A | B has B A*. Both hold even
-// where A and B mention X.
+// where A and B mention X. Applied from the inside out it gives lists as people write them:
+// X = P ("," X | R (";" X | E)) has the solution  L (";" L)* E,  where  L = P ("," P)* R.
 
 #include <algorithm>
 
@@ -11,17 +12,33 @@ namespace {
 
 class Arden {
  public:
-  Arden(Draft& draft, RuleId rule, bool commit)
-      : draft_(draft), terms_(draft.terms), self_(draft[rule].reference), commit_(commit) {}
+  Arden(Draft& draft, RuleId rule, bool at_back)
+      : draft_(draft), terms_(draft.terms), self_(draft[rule].reference), at_back_(at_back) {}
 
-  Term solve(Term body, bool at_back) {
-    at_back_ = at_back;
-    const auto [again, exit] = split(body);
-    return again == Terms::nothing ? body : join(repeat(terms_, again), exit);
+  // The body is  item rest,  and each round moves more of it into the item.
+  Term solve(Term rest) {
+    for (Term item = Terms::empty;;) {
+      Sorted parts = sorted(rest);
+      const bool nests = parts.mixed.size() == 1 && parts.exits.empty();
+      for (Term& part : parts.agains) part = split(part).again;
+      if (!nests) {
+        for (const Term part : parts.mixed) {
+          const auto [again, exit] = split(part);
+          parts.agains.push_back(again);
+          parts.exits.push_back(exit);
+        }
+      }
+      if (!parts.agains.empty()) item = list(item, unite(terms_, parts.agains));
+      if (!nests) return join(item, unite(terms_, parts.exits));
+      item = join(item, outer(parts.mixed[0]));
+      rest = inner(parts.mixed[0]);
+    }
   }
 
-  // What the new rules save, or would.
-  [[nodiscard]] std::int64_t saved() const { return saved_; }
+  [[nodiscard]] bool recurs(Term term) const { return ways(term).again; }
+
+  // The alternatives that never end in the rule itself.
+  Term exits(Term body) { return terms_.choice(sorted(body).exits); }
 
  private:
   // A term as  again X | exit,  or as its mirror image.
@@ -29,78 +46,102 @@ class Arden {
     Term again;
     Term exit;
   };
+  struct Ways {
+    bool again = false;
+    bool exit = false;
+  };
+  // Alternatives that always end in X, those that never do, and the others.
+  struct Sorted {
+    TermList agains, exits, mixed;
+  };
 
   Term join(Term outer, Term inner) {
     return concatenate(terms_, at_back_ ? TermList{outer, inner} : TermList{inner, outer});
   }
 
+  // The item of a sequence at the recursive end, and the others.
+  [[nodiscard]] Term inner(Term sequence) const {
+    return at_back_ ? terms_[sequence].parts.back() : terms_[sequence].parts.front();
+  }
+  Term outer(Term sequence) {
+    const TermSpan items = terms_.items(sequence);
+    return terms_.sequence(at_back_ ? items.first(items.size() - 1) : items.subspan(1));
+  }
+
+  // What is about to be written twice.
+  Term shared(Term term) {
+    constexpr std::int64_t max_copied = 24;
+    return terms_[term].size > max_copied ? draft_.extract(term) : term;
+  }
+
+  Term list(Term item, Term separator) {
+    if (terms_.is(item, Terms::Kind::star)) {
+      return repeat(terms_, unite(terms_, {terms_[item].parts[0], separator}));
+    }
+    item = separator == Terms::empty ? item : shared(item);
+    return join(item, repeat(terms_, join(separator, item)));
+  }
+
+  [[nodiscard]] Ways ways(Term term) const {
+    if (term == self_ || !terms_.may_contain(term, self_)) return {term == self_, term != self_};
+    if (terms_.is(term, Terms::Kind::sequence)) return ways(inner(term));
+    if (!terms_.is(term, Terms::Kind::choice)) return {false, true};
+    Ways all;
+    for (const Term part : terms_[term].parts) {
+      const Ways own = ways(part);
+      all = {all.again || own.again, all.exit || own.exit};
+    }
+    return all;
+  }
+
+  [[nodiscard]] Sorted sorted(Term term) const {
+    Sorted result;
+    for (const Term part : terms_.alternatives(term)) {
+      const auto [again, exit] = ways(part);
+      (again ? (exit ? result.mixed : result.agains) : result.exits).push_back(part);
+    }
+    return result;
+  }
+
   Split split(Term term) {
-    const Terms::Node& node = terms_[term];
-    if (term == self_) {
-      return {Terms::empty, Terms::nothing};
-    }
-    if (!terms_.may_contain(term, self_)) {
-      return {Terms::nothing, term};
-    }
-    if (node.kind == Terms::Kind::sequence) {
-      return split_sequence(term, node.parts);
+    if (term == self_) return {Terms::empty, Terms::nothing};
+    if (!recurs(term)) return {Terms::nothing, term};
+    if (terms_.is(term, Terms::Kind::sequence)) {
+      const auto [again, exit] = split(inner(term));
+      const Term rest = exit == Terms::nothing ? outer(term) : shared(outer(term));
+      return {join(rest, again), join(rest, exit)};
     }
     TermList agains;
     TermList exits;
-    for (const Term part : node.kind == Terms::Kind::choice ? TermSpan(node.parts) : TermSpan()) {
+    for (const Term part : terms_[term].parts) {
       const auto [again, exit] = split(part);
       agains.push_back(again);
       exits.push_back(exit);
     }
-    const Term again = unite(terms_, agains);
-    return {again, again == Terms::nothing ? term : unite(terms_, exits)};
-  }
-
-  Split split_sequence(Term term, TermSpan items) {
-    constexpr std::int64_t max_copied = 40;
-    const auto [again, exit] = split(at_back_ ? items.back() : items.front());
-    if (again == Terms::nothing) {
-      return {again, term};
-    }
-    Term rest = terms_.sequence(at_back_ ? items.first(items.size() - 1) : items.subspan(1));
-    if (exit != Terms::nothing && terms_[rest].size > max_copied) {
-      saved_ += terms_[rest].size - 3 * Draft::name_size - Draft::rule_overhead;
-      rest = commit_ ? draft_.extract(rest) : rest;
-    }
-    return {join(rest, again), join(rest, exit)};
+    return {unite(terms_, agains), unite(terms_, exits)};
   }
 
   Draft& draft_;
   Terms& terms_;
   Term self_;
-  bool commit_;
-  bool at_back_ = true;
-  std::int64_t saved_ = 0;
+  bool at_back_;
 };
 
 }  // namespace
 
-Term with_loops(Draft& draft, RuleId rule, bool commit) {
-  // A loop is worth some bytes. But people write  s ::= "while" c s | a | b | ...  as it is, and
-  // not as a loop before a long group.
-  constexpr std::int64_t loop_bonus = 20;
+Term with_loops(Draft& draft, RuleId rule) {
+  // People write  s ::= "while" c s | a | b | ...  as it is, not as a loop before a long group.
   constexpr std::int64_t long_group = 50;
-  const Terms& terms = draft.terms;
   Term body = draft[rule].body;
   for (const bool at_back : {true, false}) {
-    Arden trial(draft, rule, false);
-    const Term looped = trial.solve(body, at_back);
-    if (looped == body || looped == Terms::empty) {
-      body = looped;
-      continue;
-    }
-    const Term last = terms.items(looped).back();
-    const bool before_group = terms.is(last, Terms::Kind::choice) &&
-                              terms[last].size > long_group &&
-                              std::ranges::count(draft.references(looped), rule) > 0;
-    const std::int64_t growth = terms[looped].size - trial.saved() - terms[body].size;
-    if (growth <= (before_group ? -loop_bonus : loop_bonus)) {
-      body = commit ? Arden(draft, rule, true).solve(body, at_back) : looped;
+    Arden arden(draft, rule, at_back);
+    if (!arden.recurs(body)) continue;
+    const Term exits = arden.exits(body);
+    const bool nests = std::ranges::count(draft.references(exits), rule) > 0 ||
+                       (draft.over_tokens && draft[rule].role != Draft::Role::state);
+    if (!at_back || !nests || draft.terms[exits].nullable ||
+        draft.terms[exits].size <= long_group) {
+      body = arden.solve(body);
     }
   }
   return body;

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "grammar/any_case.hpp"
-#include "readable/brackets.hpp"
+#include "readable/algebra.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {
@@ -49,11 +49,14 @@ class PhraseFinder {
           choices.push_back({rule, parts.subspan(!states_ && parts[0] == Terms::empty ? 1 : 0)});
         }
         if (states_) {
+          for (const Term alternative : terms_.alternatives(term)) {
+            if (terms_.items(alternative).size() > 1) holders[alternative].insert(rule);
+          }
           break;
         }
         if (terms_.is(term, Terms::Kind::sequence)) {
           sequences.push_back({rule, parts});
-        } else if (terms_[term].size > Draft::name_size && !terms_.is(term, Terms::Kind::text) &&
+        } else if (terms_[term].size > Draft::name_size && !terms_.is(term, Terms::Kind::atom) &&
                    (!terms_.is(term, Terms::Kind::choice) || term == draft_[rule].body)) {
           holders[term].insert(rule);
         }
@@ -86,8 +89,7 @@ class PhraseFinder {
       }
     }
     for (const auto& [items, rules] : runs) {
-      if (items.size() > 1 && rules.size() > 1 && is_balanced(terms_, items) &&
-          !is_part_of_word(items)) {
+      if (items.size() > 1 && rules.size() > 1 && !is_part_of_word(items)) {
         holders[terms_.sequence(items)].insert(rules.begin(), rules.end());
       }
     }
@@ -165,9 +167,16 @@ class PhraseFinder {
   }
 
   [[nodiscard]] std::optional<RuleId> rule_for(Term phrase, const std::set<RuleId>& rules) const {
-    const auto rule =
-        std::ranges::find(rules, phrase, [&](RuleId other) { return draft_[other].body; });
+    const auto rule = std::ranges::find_if(rules, [&](RuleId other) {
+      return draft_[other].body == phrase && draft_[other].role != Draft::Role::pinned;
+    });
     return rule == rules.end() ? std::nullopt : std::optional(*rule);
+  }
+
+  // In  a ::= x b  and  b ::= x b | ""  the loop of b would become a cycle through a.
+  [[nodiscard]] bool stays(Term phrase, RuleId rule, std::optional<RuleId> owner) const {
+    return rule == owner || (states_ && terms_.is(phrase, Terms::Kind::sequence) &&
+                             terms_[phrase].parts.back() == draft_[rule].reference);
   }
 
   std::int64_t gain(Term phrase, const std::set<RuleId>& rules) {
@@ -175,21 +184,22 @@ class PhraseFinder {
     const std::optional<RuleId> owner = rule_for(phrase, rules);
     std::int64_t count = 0;
     for (const RuleId rule : rules) {
-      count += rule == owner ? 0 : occurrences(draft_[rule].body, phrase);
+      count += stays(phrase, rule, owner) ? 0 : occurrences(draft_[rule].body, phrase);
     }
     const std::int64_t size = terms_[phrase].size;
+    if (states_ && !owner && terms_.is(phrase, Terms::Kind::sequence)) {
+      return 0;
+    }
     if (states_) {
       return (count - (owner ? 0 : 1)) * size * (owner ? 2 : 1);
     }
-    if (owner == 0 && draft_[0].users.empty()) {
+    if (owner == draft_.roots[0].rule && draft_[*owner].users.empty()) {
       return 0;  // Readers expect the start to mean the whole input.
     }
     if (owner) {
       return count * (size - terms_[draft_[*owner].reference].size);
     }
-    // Layout belongs to the token before it, so a phrase should not start with it.
-    const bool torn = draft_.is_layout(terms_.items(phrase).front()) && !draft_.is_layout(phrase);
-    return count * (size - Draft::name_size - (torn ? 4 : 0)) -
+    return count * (size - Draft::name_size) -
            (size + Draft::name_size + Draft::rule_overhead + worth_a_name);
   }
 
@@ -197,7 +207,10 @@ class PhraseFinder {
     const std::optional<RuleId> owner = rule_for(phrase, rules);
     const Term reference = owner ? draft_[*owner].reference : draft_.extract(phrase);
     for (const RuleId rule : rules) {
-      const Term body = rule == owner ? phrase : replaced(draft_[rule].body, phrase, reference);
+      if (stays(phrase, rule, owner)) {
+        continue;
+      }
+      const Term body = replaced(draft_[rule].body, phrase, reference);
       if (body != draft_[rule].body) {
         draft_.define(rule, body);
         if (!owner) {
@@ -248,7 +261,9 @@ class PhraseFinder {
     for (Term& part : parts) {
       part = replaced(part, phrase, reference);
     }
-    return terms_.with_parts(term, parts);
+    const bool same = parts == terms_[term].parts;
+    return same || states_ ? terms_.with_parts(term, parts)
+                           : simplify_with_parts(terms_, term, parts);
   }
 
   Draft& draft_;

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "readable/algebra.hpp"
-#include "readable/brackets.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {
@@ -21,45 +20,6 @@ Term with_pluses(Terms& terms, Term term) {
     term = terms.sequence(items);
   }
   return map_parts(terms, term, [&](Term part) { return with_pluses(terms, part); });
-}
-
-bool leaves_bracket_open(const Terms& terms, Term term) {
-  int open = 0;
-  for (const Term item : terms.items(term)) {
-    const bool is_group = terms.is(item, Terms::Kind::choice);
-    open += is_group
-                ? std::ranges::all_of(terms[item].parts,
-                                      [&](Term part) { return leaves_bracket_open(terms, part); })
-                : bracket_step(terms, item);
-  }
-  return open > 0;
-}
-
-// Undoes the factoring in  ("(" a | "f" "(" b) ")",  which saves little and reads badly.
-Term with_brackets_paired(Terms& terms, Term term) {
-  constexpr std::int64_t max_copied = 24;
-  const TermSpan parts = terms.items(term);
-  TermList items;
-  for (auto part = parts.begin(); part != parts.end(); ++part) {
-    items.push_back(*part);
-    if (!terms.is(*part, Terms::Kind::choice) || !leaves_bracket_open(terms, *part)) {
-      continue;
-    }
-    const auto closer =
-        std::find_if(part + 1, parts.end(), [&](Term item) { return bracket_step(terms, item); });
-    if (closer == parts.end() || bracket_step(terms, *closer) > 0) {
-      continue;
-    }
-    const Term suffix = terms.sequence({part + 1, closer + 1});
-    if (terms[suffix].size <= max_copied) {
-      items.back() = map_parts(terms, *part, [&](Term alternative) {
-        return terms.sequence(TermList{alternative, suffix});
-      });
-      part = closer;
-    }
-  }
-  return map_parts(terms, terms.sequence(items),
-                   [&](Term part) { return with_brackets_paired(terms, part); });
 }
 
 Term with_options_at_uses(Draft& draft, Term term, const std::vector<bool>& optional) {
@@ -99,8 +59,7 @@ void polish(Draft& draft) {
     move_options_to_uses(draft);
   }
   for (const RuleId rule : draft.live_rules()) {
-    draft.define(rule,
-                 with_brackets_paired(draft.terms, with_pluses(draft.terms, draft[rule].body)));
+    draft.define(rule, with_pluses(draft.terms, draft[rule].body));
   }
 }
 

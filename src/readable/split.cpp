@@ -8,11 +8,21 @@ namespace {
 constexpr std::int64_t max_alternative_size = 160;
 constexpr std::uint32_t max_alternative_depth = 4;
 constexpr std::int64_t min_moved_size = 60;
+constexpr std::size_t min_moved_tokens = 8;
 
 // The item with a rule in place of what it groups. Marks such as ? and * stay behind.
 Term moved_out(Draft& draft, Term item) {
   Terms& terms = draft.terms;
   const TermSpan parts = terms[item].parts;
+  if (parts.empty()) {
+    return item;
+  }
+  if (terms.is(item, Terms::Kind::group)) {
+    return terms.group(parts[0], moved_out(draft, parts[1]), parts[2]);
+  }
+  if (terms.is(item, Terms::Kind::sequence)) {
+    return draft.extract(item);
+  }
   if (!terms.is(item, Terms::Kind::choice)) {
     return terms.loop(terms[item].kind, draft.extract(parts.front()));
   }
@@ -20,6 +30,13 @@ Term moved_out(Draft& draft, Term item) {
     return draft.extract(item);
   }
   return terms.choice(TermList{Terms::empty, draft.extract(terms.choice(parts.subspan(1)))});
+}
+
+// Such as the operators of an expression.
+bool is_long_list_of_tokens(const Terms& terms, Term item) {
+  const TermSpan alternatives = terms.alternatives(item);
+  return alternatives.size() >= min_moved_tokens &&
+         std::ranges::all_of(alternatives, [&](Term part) { return terms[part].parts.empty(); });
 }
 
 Term shortened(Draft& draft, Term long_alternative);
@@ -48,12 +65,14 @@ Term shortened(Draft& draft, Term long_alternative) {
   TermList items(terms.items(alternative).begin(), terms.items(alternative).end());
   std::vector<Term*> groups;
   for (Term& item : items) {
-    if (!terms[item].parts.empty() && terms[item].size >= min_moved_size) {
+    if (draft.over_tokens && items.size() > 1 && is_long_list_of_tokens(terms, item)) {
+      item = moved_out(draft, item);
+    } else if (!terms[item].parts.empty() && terms[item].size >= min_moved_size) {
       groups.push_back(&item);
     }
   }
   std::ranges::stable_sort(groups, std::greater(), [&](Term* item) { return terms[*item].size; });
-  std::int64_t size = terms[alternative].size;
+  std::int64_t size = terms[terms.sequence(items)].size;
   for (Term* item : groups) {
     if (size > max_alternative_size || terms[*item].depth > max_alternative_depth) {
       size -= terms[*item].size - Draft::name_size;

@@ -33,13 +33,9 @@ Term Terms::chars(const CharSet& chars) {
   return entry->second;
 }
 
-Term Terms::text(const std::u32string& text) {
-  const auto [entry, is_new] = texts_.try_emplace(text);
-  if (is_new) {
-    leaves_.push_back(literal(text));
-    entry->second = add_leaf(Kind::text, leaves_.size() - 1, text.size() + 2);
-  }
-  return entry->second;
+Term Terms::atom(const Expr& atom, std::size_t size) {
+  leaves_.push_back(atom);
+  return add_leaf(Kind::atom, leaves_.size() - 1, size);
 }
 
 Term Terms::rule(RuleId rule, std::size_t name_size) {
@@ -80,7 +76,14 @@ Term Terms::choice(TermSpan parts) {
 
 Term Terms::loop(Kind kind, Term part) { return compound(kind, {part}); }
 
+Term Terms::group(Term opener, Term interior, Term closer) {
+  return interior == nothing ? nothing : compound(Kind::group, {opener, interior, closer});
+}
+
 Term Terms::with_parts(Term like, TermSpan parts) {
+  if (is(like, Kind::group)) {
+    return group(parts[0], parts[1], parts[2]);
+  }
   if (is(like, Kind::sequence)) {
     return sequence(parts);
   }
@@ -104,7 +107,8 @@ Term Terms::compound(Kind kind, TermList parts) {
   Node node{.kind = kind, .parts = entry->first.second};
   std::size_t nullable_parts = 0;
   for (const Term part : node.parts) {
-    node.depth = std::max(node.depth, nodes_[part].depth + (kind == Kind::sequence ? 0 : 1));
+    node.depth = std::max(
+        node.depth, nodes_[part].depth + (kind == Kind::sequence || kind == Kind::group ? 0 : 1));
     node.leaves |= nodes_[part].leaves;
     nullable_parts += nodes_[part].nullable ? 1 : 0;
   }
@@ -130,7 +134,7 @@ std::int64_t Terms::written_size(const Node& node) const {
     const Node& part = nodes_[node.parts[at]];
     if (node.kind == Kind::choice) {
       size += node.parts[at] == empty ? 1 : part.size + 3;
-    } else if (ends_plus(node.parts, at)) {
+    } else if (node.kind == Kind::sequence && ends_plus(node.parts, at)) {
       size += part.size - nodes_[part.parts.front()].size;
     } else {
       size += part.size + 1;

@@ -21,9 +21,9 @@ using TermSpan = std::span<const Term>;
 // moved, so references stay valid.
 class Terms {
  public:
-  // An option is a choice that holds `empty`. A text has two characters or more, and is never
-  // split.
-  enum class Kind : std::uint8_t { chars, text, rule, sequence, choice, star, plus };
+  // An option is a choice that holds `empty`. An atom is never split or joined to another: it is a
+  // token, or a word among characters. A group is an opener, an interior and a closer.
+  enum class Kind : std::uint8_t { chars, atom, rule, sequence, choice, star, plus, group };
 
   struct Node {
     Kind kind = Kind::sequence;
@@ -43,7 +43,6 @@ class Terms {
   const Node& operator[](Term term) const { return nodes_[term]; }
   [[nodiscard]] bool is(Term term, Kind kind) const { return nodes_[term].kind == kind; }
   [[nodiscard]] const CharSet& chars_of(Term term) const { return leaf(term).chars; }
-  [[nodiscard]] const std::u32string& text_of(Term term) const { return leaf(term).text; }
   [[nodiscard]] const Expr& leaf(Term term) const { return leaves_[nodes_[term].value]; }
   // A term as a list of items that follow one another, or of alternatives.
   [[nodiscard]] TermSpan items(Term term) const { return as_list(term, Kind::sequence); }
@@ -54,11 +53,13 @@ class Terms {
 
   // These flatten, and a choice unites its character sets; they do nothing more.
   Term chars(const CharSet& chars);
-  Term text(const std::u32string& text);
+  // A new one each time.
+  Term atom(const Expr& atom, std::size_t size);
   Term rule(RuleId rule, std::size_t name_size);
   Term sequence(TermSpan parts);
   Term choice(TermSpan parts);
   Term loop(Kind kind, Term part);
+  Term group(Term opener, Term interior, Term closer);
   // A term of the kind of `like`.
   Term with_parts(Term like, TermSpan parts);
 
@@ -78,7 +79,6 @@ class Terms {
   std::deque<Term> numbers_;  // numbers_[n] == n, for lists of one
   std::deque<Expr> leaves_;
   std::map<CharSet, Term> chars_;
-  std::map<std::u32string, Term> texts_;
   absl::flat_hash_map<std::pair<Kind, TermList>, Term> compounds_;
 };
 

@@ -25,12 +25,9 @@ std::string_view word_for_mark(char32_t code) {
 
 }  // namespace
 
-bool is_keyword(std::u32string_view text) {
-  return std::ranges::count_if(text, is_ascii_letter) >= 2;
-}
-
-bool is_punctuation(const CharSet& chars) {
-  return (chars - CharSet({{'!', '/'}, {':', '@'}, {'[', '`'}, {'{', '~'}})).empty();
+bool is_keyword(const Terms& terms, Term term) {
+  return terms.is(term, Terms::Kind::atom) &&
+         std::ranges::count_if(terms.leaf(term).text, is_ascii_letter) >= 2;
 }
 
 std::string word_for(std::u32string_view text) {
@@ -68,22 +65,13 @@ std::string word_for(const CharSet& chars) {
   if (chars.contains('0') && within(digits | CharSet('a', 'f') | CharSet('A', 'F'))) {
     return "hex";
   }
-  for (const CharSet& alphabet : {lower, letters - lower}) {
-    if (const CharSet missing = alphabet - chars; !missing.empty() && missing.size() <= 3) {
-      std::u32string lacked;
-      for (std::size_t index = 0; index < missing.size(); ++index) {
-        lacked += missing.at(index);
-      }
-      return "not_" + word_for(lacked);
-    }
-  }
   if (within(letters | CharSet('_'))) {
     return "letter";
   }
   if (within(letters | digits | CharSet('_'))) {
     return "alnum";
   }
-  return is_punctuation(chars) ? "op" : "char";
+  return within(CharSet({{'!', '/'}, {':', '@'}, {'[', '`'}, {'{', '~'}})) ? "mark" : "char";
 }
 
 }  // namespace gramlearn::readable

@@ -3,20 +3,18 @@
 #include <string>
 #include <string_view>
 
-#include "gramlearn/char_set.hpp"
+#include "readable/terms.hpp"
 
 // Words for terminals, from which the names of rules are made.
 namespace gramlearn::readable {
 
-// Whether the text has two letters or more, like "while" or "#if".
-bool is_keyword(std::u32string_view text);
-
-bool is_punctuation(const CharSet& chars);
+// Whether it is a literal with two letters or more, like "while" or "#if".
+bool is_keyword(const Terms& terms, Term term);
 
 // "while" for a keyword, "plus_equal" for an operator.
 std::string word_for(std::u32string_view text);
 
-// "digit", "hex", "letter", "op", or "not_e" for a class that lacks just one letter.
+// "digit", "hex", "letter" and the like.
 std::string word_for(const CharSet& chars);
 
 }  // namespace gramlearn::readable

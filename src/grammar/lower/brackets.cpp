@@ -16,12 +16,9 @@ class Pairing {
       : syntax_(syntax),
         grammar_(grammar),
         tokens_(tokens),
-        pairs_(grammar.lexis->newline_skipped_inside),
+        pairs_(declared_brackets(grammar)),
         bodies_(syntax.rules.bnf.nonterminals.size()),
         unpaired_(bodies_.size()) {
-    if (const auto& indentation = grammar.lexis->indentation) {
-      pairs_.emplace_back(reference(indentation->first), reference(indentation->second));
-    }
     for (Production& production : std::exchange(syntax.rules.bnf.productions, {})) {
       bodies_[production.head].push_back(std::move(production.body));
     }
@@ -146,7 +143,7 @@ class Pairing {
 }  // namespace
 
 void pair_brackets(Syntax& syntax, const Grammar& grammar, const Tokens& tokens) {
-  if (grammar.lexis->indentation || !grammar.lexis->newline_skipped_inside.empty()) {
+  if (!declared_brackets(grammar).empty()) {
     Pairing(syntax, grammar, tokens).run();
   }
 }

@@ -19,21 +19,6 @@ namespace gramlearn {
 namespace lowering {
 namespace {
 
-void check_references(const Grammar& grammar) {
-  if (grammar.rules.empty()) throw InputError("the grammar has no rules; add a start rule");
-  const auto check = [&](RuleId rule, const std::string& user) {
-    if (rule >= grammar.rules.size()) {
-      throw InputError(
-          fmt::format("{} refers to rule number {}, which does not exist; add it", user, rule));
-    }
-  };
-  for (const Rule& rule : grammar.rules) {
-    const std::string user = "rule " + quote(rule.name);
-    for_each_expr(rule.body, [&](const Expr& expr) { check(expr.rule, user); });
-  }
-  for_each_declared_rule(*grammar.lexis, [&](RuleId rule) { check(rule, "a declaration"); });
-}
-
 void check_declarations(const Grammar& grammar) {
   if (!grammar.lexis) throw InputError("the grammar has no tokens; give it a Lexis");
   check_references(grammar);
@@ -122,6 +107,11 @@ void rename(Bnf& bnf, bool copies_too) {
   for (const bool helpers : {false, true}) {
     for (Nonterminal& nonterminal : bnf.nonterminals) {
       if (nonterminal.helper != helpers) continue;
+      // A helper is named after its rule, and has a number already if to_bnf made it.
+      const std::size_t end = nonterminal.name.find_last_not_of("0123456789");
+      if (helpers && end != std::string::npos && end > 0 && nonterminal.name[end] == '_') {
+        nonterminal.name.resize(end);
+      }
       std::string name = names.take(nonterminal.name);
       if (helpers || copies_too) nonterminal.name = std::move(name);
     }

@@ -20,14 +20,6 @@ bool is_soft(const Lexis& lexis, const Expr& word) {
 
 }  // namespace
 
-bool same_token(const Expr& left, const Expr& right) {
-  if (left.kind == Expr::Kind::text && right.kind == Expr::Kind::text &&
-      (left.any_case || right.any_case)) {
-    return left.text.size() == right.text.size() && folded(left) == folded(right);
-  }
-  return left == right;
-}
-
 Tokens::Tokens(const Grammar& grammar, const std::vector<Expr>& asked)
     : grammar_(grammar), lexis_(grammar.lexis.value()) {
   collect_roots(asked);

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "grammar/declared.hpp"
 #include "grammar/lower/automaton.hpp"
 #include "grammar/lower/builder.hpp"
 
@@ -27,9 +28,6 @@ struct Token {
   CharSet first;  // for Kind::end, what comes after a phrase inside a token
   CharSet apart;  // what may not follow directly
 };
-
-// Whether two literals, classes or references are the same token.
-bool same_token(const Expr& left, const Expr& right);
 
 // The lexical half of a grammar: its tokens and skipped items, spelled over characters.
 class Tokens {

@@ -98,9 +98,8 @@ TEST(Readable, NamesRepeatedPhrasesFromTheirContent) {
     _1 ::= name _3    _2 ::= name _3    _3 ::= "," ws name _3 | ""
     _4 ::= "unless" ws name ws "then" ws name
     name ::= [a-z]    ws ::= " "*)x");
-  EXPECT_NE(text.find("\nname_list ::= name (\",\" ws name)*\n"), std::string::npos) << text;
+  EXPECT_NE(text.find("\nnames ::= name (\",\" ws name)*\n"), std::string::npos) << text;
   EXPECT_NE(text.find("\nunless_clause ::= \"unless\""), std::string::npos) << text;
-  EXPECT_TRUE(text.ends_with("name ::= [a-z]\nws ::= \" \"*\n")) << text;
 }
 
 TEST(Readable, HandlesTheEmptyLanguageAndTheEmptyString) {
