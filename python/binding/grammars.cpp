@@ -1,3 +1,4 @@
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -43,10 +44,22 @@ class Parsers {
                              ? parser->parse(code_points(text), options)
                              : parser->parse(text.cast<std::string_view>(), options);
     idle_.push_back(parser);
+    if (derivation && grammar_.lexis) name_copies(result.derivation, parser->bnf());
     return result;
   }
 
  private:
+  // Lowering copies rules. Each copy bears its rule's name, and gets its rule's number here.
+  void name_copies(Derivation& derivation, const Bnf& bnf) {
+    std::map<std::string_view, Symbol> first_with_name;
+    for (std::size_t symbol = rule_of_.size(); symbol < bnf.nonterminals.size(); ++symbol) {
+      rule_of_.push_back(
+          first_with_name.emplace(bnf.nonterminals[symbol].name, symbol).first->second);
+    }
+    for (DerivationNode& node : derivation) node.symbol = rule_of_[node.symbol];
+  }
+
+  std::vector<Symbol> rule_of_;
   Grammar grammar_;
   std::vector<std::shared_ptr<Parser>> idle_;
 };

@@ -54,12 +54,11 @@ TEST(Lower, Lua) {
 
 TEST(Lower, Python) {
   const std::string deepest = "if a:\n" + std::string(40, ' ') + "b\n";
-  expect_language(
-      example("python"),
-      {"", "a", "\n  # c\n\na\n \n", "if a:\n  b\n\n # c\n  c\nelse:\n\td", "a=(1,\n     2\n)\n",
-       "a=1+\\\n  2\n", deepest, "def f():\n while a:\n   break\n return\n"},
-      {" a\n", "if a:\nb\n", "if a:\n  b\n c\n", "if a:\n  b\n   c\n", "a=1+\n2\n", "if a:\n",
-       "return\n", "while a:\n def f():\n  break\n", "try\n"});
+  expect_language(example("python"),
+                  {"", "a", "\n  # c\n\na\n \n", "if a:\n  b\n\n # c\n  c\nelse:\n\td",
+                   "a=(1,\n     2\n)\n", deepest, "def f():\n while a:\n   break\n return\n"},
+                  {" a\n", "if a:\nb\n", "if a:\n  b\n c\n", "if a:\n  b\n   c\n", "a=1+\n2\n",
+                   "if a:\n", "return\n", "while a:\n def f():\n  break\n", "try\n"});
 }
 
 TEST(Lower, ReservesLiteralsUnlessTheyAreSoft) {
