@@ -91,12 +91,12 @@ class DiffSearch {
   }
 
   void search() {
-    const Grammar left = learn_side("left", judges_.left);
-    const Grammar right = learn_side("right", judges_.right);
+    Grammar left = learn_side("left", judges_.left);
+    Grammar right = learn_side("right", judges_.right);
     phase_ = "probing";
     const std::function<bool()>& interrupted = options_.budget.interrupted;
-    probe(sample_probes(left, options_.samples / 2, options_.seed, interrupted));
-    probe(sample_probes(right, options_.samples / 2, options_.seed + 1, interrupted));
+    probe(sample_probes(std::move(left), options_.samples / 2, options_.seed, interrupted));
+    probe(sample_probes(std::move(right), options_.samples / 2, options_.seed + 1, interrupted));
     probe(edit_probes(std::move(sentences_), options_.samples, options_.seed, interrupted));
   }
 

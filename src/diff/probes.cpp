@@ -8,6 +8,7 @@
 #include "diff/pieces.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/generate.hpp"
+#include "grammar/walk.hpp"
 
 namespace gramlearn {
 namespace {
@@ -102,13 +103,22 @@ class EditPlanner {
 
 }  // namespace
 
-std::vector<std::string> sample_probes(const Grammar& grammar, std::size_t count,
-                                       std::uint64_t seed,
+std::vector<std::string> sample_probes(Grammar grammar, std::size_t count, std::uint64_t seed,
                                        const std::function<bool()>& interrupted) {
+  constexpr std::size_t longest = 120;
+  // A stopped run leaves whole seeds as literals, which fit no probe and are slow to compile.
+  for (Rule& rule : grammar.rules) {
+    for_each_expr(rule.body, [](Expr& expr) {
+      if (expr.text.size() > longest) {
+        expr = choice({});
+      }
+    });
+  }
   std::vector<std::string> probes;
   // Short sentences hold one oddity at a time, and are quick to shrink.
-  for (const std::size_t max_bytes : {24, 120}) {
+  for (const std::size_t max_bytes : {longest / 5, longest}) {
     for (const bool invalid : {false, true}) {
+      stop_if(interrupted);
       try {
         generate(grammar, {count / 4, seed, max_bytes, false, invalid, interrupted},
                  [&](std::string_view probe) { probes.emplace_back(probe); });

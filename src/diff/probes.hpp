@@ -12,8 +12,7 @@
 namespace gramlearn {
 
 // Up to `count` sentences and near misses of a grammar.
-std::vector<std::string> sample_probes(const Grammar& grammar, std::size_t count,
-                                       std::uint64_t seed,
+std::vector<std::string> sample_probes(Grammar grammar, std::size_t count, std::uint64_t seed,
                                        const std::function<bool()>& interrupted = {});
 
 // Up to `count` edits of valid `sentences`, of the kinds on which parsers tend to part: odd bytes,

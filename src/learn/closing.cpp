@@ -142,23 +142,36 @@ class Closing {
     constexpr std::size_t samples = 100;
     Sample sample = draw_sample(
         grammar_, {.samples = samples, .seed = random_seed + 1, .interrupted = overtime()});
+    const bool listed_all = sample.random.size() < samples / 2;
     const absl::flat_hash_set<std::string_view> seeds(seeds_.begin(), seeds_.end());
     for (std::vector<std::string>* half : {&sample.random, &sample.steered}) {
       std::erase_if(*half, [&](const std::string& text) { return seeds.contains(text); });
     }
     if (sample.random.empty() && sample.steered.empty()) {
-      warn_of_no_gain("the grammar holds only the seeds");
-    } else if (stats_.stop == StopReason::finished) {
+      warn("nothing was generalised: the grammar holds only the seeds");
+      return;
+    }
+    if (stats_.stop == StopReason::finished) {
       const Precision precision = measure_precision(sample, oracle_);
       stats_.precision = precision.value;
       stats_.precision_samples = precision.samples;
-      if (precision.value == 0) warn_of_no_gain("the oracle rejected every sample but the seeds");
+    }
+    if (stats_.precision == 0) {
+      warn("nothing was generalised: the oracle rejected every sample but the seeds");
+    } else if (listed_all && sample.random.size() <= 2 * seeds_.size()) {
+      warn(fmt::format("almost nothing was generalised: sampling found only {} more than the seeds",
+                       std::max<std::size_t>(sample.random.size(), 1)));
+    } else if (are_binary()) {
+      warn("little may have been generalised");
     }
   }
 
-  void warn_of_no_gain(std::string_view evidence) {
-    stats_.warnings.push_back(
-        fmt::format("nothing was generalised: {}. {}", evidence, likely_cause()));
+  void warn(std::string_view finding) {
+    stats_.warnings.push_back(fmt::format("{}. {}", finding, likely_cause()));
+  }
+
+  [[nodiscard]] bool are_binary() const {
+    return 2 * std::ranges::count_if(seeds_, looks_binary) > std::ssize(seeds_);
   }
 
   [[nodiscard]] std::string_view likely_cause() const {
@@ -166,7 +179,7 @@ class Closing {
       return "The oracle timed out or crashed on most inputs; raise its timeout, or have it reject "
              "by its exit status";
     }
-    if (2 * std::ranges::count_if(seeds_, looks_binary) > std::ssize(seeds_)) {
+    if (are_binary()) {
       return "The seeds are binary, and likely hold lengths or checksums, which no context-free "
              "grammar expresses; learn the text inside them, behind a wrapper that packs it";
     }

@@ -59,8 +59,8 @@ std::optional<std::string> warn_if_permissive(std::span<const std::string> valid
   const std::size_t hidden = example.size() - std::min(example.size(), max_shown);
   return fmt::format(
       "the oracle accepts nearly anything, so a high precision means little: it passed {} of {} "
-      "wrecked inputs, such as {}{}. Turn off its error recovery, and have it fail on every syntax "
-      "error",
+      "wrecked inputs, such as {}{}. Unless the format is that free, turn off its error recovery, "
+      "and have it fail on every syntax error",
       wrecks - refused, wrecks, hidden > 0 ? "..." : "", quote(example.substr(hidden)));
 }
 

@@ -149,7 +149,7 @@ def test_angluins_g2_is_learned(scope):
     (doubling('""'), 's ::= ""'),
     (doubling('""', '"a" A1 S "b" | A1'), 's ::= "a" s "b" | ""'),
     (doubling('"" | "a"'), 's ::= "a"*'),
-])
+], ids=["empty", "nested", "optional"])
 def test_vast_empty_derivations_are_not_unfolded(text, equal):
     write({"g2.ebnf": text, "equal.ebnf": equal, "empty": ""})
     run("compare", "g2.ebnf", "equal.ebnf", "--samples", 10, "--samples-per-alternative", 1,

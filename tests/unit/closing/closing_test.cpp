@@ -27,7 +27,13 @@ TEST(Closing, SamplesOnlyWhatIsNoSeed) {
                                  [](const std::string& text) { return text != "d"; });
   EXPECT_EQ(learned.stats.precision_samples, 2);
   EXPECT_NEAR(learned.stats.precision.value_or(0), 0.5, 0.02);
-  EXPECT_TRUE(learned.stats.warnings.empty());
+  EXPECT_MENTIONS(learned.stats.warnings.at(0), "almost nothing was generalised");
+}
+
+TEST(Closing, DoubtsAGrammarOfBinarySeeds) {
+  EXPECT_TRUE(closed(R"(s ::= "PNG" ~[]*)", {"PNG"}, anything).stats.warnings.empty());
+  EXPECT_MENTIONS(closed(R"(s ::= "\x89PNG" ~[]*)", {"\x89PNG"}, anything).stats.warnings.at(0),
+                  "binary");
 }
 
 TEST(Closing, WarnsIfEveryGeneralisationIsWrong) {
