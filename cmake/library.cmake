@@ -17,7 +17,7 @@ target_link_libraries(gramlearn_library PRIVATE
   Threads::Threads ${RE2_LIBRARY} ${CMAKE_DL_LIBS})
 
 # A folder may use only the folders before it.
-foreach(folder grammar formats export parse generate fuzz oracle score diagnosis compare teacher papers
+foreach(folder grammar formats algebra export parse generate fuzz oracle score diagnosis compare teacher papers
                readable learn run diff report)
   gramlearn_add_folder(gramlearn_library src/${folder})
 endforeach()

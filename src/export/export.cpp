@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "export/targets.hpp"
 #include "gramlearn/errors.hpp"

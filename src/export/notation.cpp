@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "grammar/walk.hpp"
 
 namespace gramlearn::exporting {

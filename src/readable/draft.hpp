@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "readable/terms.hpp"
+#include "algebra/terms.hpp"
 
 namespace gramlearn::readable {
 
@@ -60,21 +60,5 @@ class Draft {
  private:
   std::deque<Entry> entries_;
 };
-
-// `term` with `change` applied to its parts, and put together again by `make` if any differs.
-template <typename Change, typename Make>
-Term map_parts(const Terms& terms, Term term, Change change, Make make) {
-  TermList parts = terms[term].parts;
-  for (Term& part : parts) {
-    part = change(part);
-  }
-  return parts == terms[term].parts ? term : make(parts);
-}
-
-template <typename Change>
-Term map_parts(Terms& terms, Term term, Change change) {
-  return map_parts(terms, term, change,
-                   [&](const TermList& parts) { return terms.with_parts(term, parts); });
-}
 
 }  // namespace gramlearn::readable

@@ -8,8 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "algebra/laws.hpp"
 #include "grammar/components.hpp"
-#include "readable/algebra.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {

@@ -2,8 +2,8 @@
 #include <set>
 #include <utility>
 
+#include "algebra/convert.hpp"
 #include "gramlearn/formats.hpp"
-#include "grammar/any_case.hpp"
 #include "grammar/declared.hpp"
 #include "grammar/unique_names.hpp"
 #include "grammar/walk.hpp"
@@ -19,25 +19,6 @@ struct Speller {
   const std::vector<RuleId>& source_numbers;
   bool has_tokens;
 
-  // Characters side by side become one literal. A token grammar's writer leaves [Aa] [Bb] alone.
-  void append(std::vector<Expr>& items, Expr item) const {
-    if (item.kind == Expr::Kind::sequence) {
-      for (Expr& part : item.parts) append(items, std::move(part));
-      return;
-    }
-    if (!draft.over_tokens && !items.empty()) {
-      Expr& last = items.back();
-      const bool letter = has_tokens && is_letter_in_any_case(item.chars);
-      if (letter && is_letter_in_any_case(last.chars)) last = any_case_literal({last.chars.at(0)});
-      if (letter && last.any_case) item = any_case_literal({item.chars.at(0)});
-      if (!item.text.empty() && !last.text.empty() && item.any_case == last.any_case) {
-        last.text += item.text;
-        return;
-      }
-    }
-    items.push_back(std::move(item));
-  }
-
   [[nodiscard]] Expr leaf(Term term) const {
     if (draft.terms.is(term, Terms::Kind::rule)) return reference(numbers[draft.terms[term].value]);
     const Expr& own = draft.terms.leaf(term);
@@ -46,21 +27,10 @@ struct Speller {
   }
 
   [[nodiscard]] Expr expr(Term term) const {
-    const Terms::Node& node = draft.terms[term];
-    if (node.kind <= Terms::Kind::rule) return leaf(term);
-    std::vector<Expr> parts;
-    if (node.kind == Terms::Kind::choice) {
-      for (const Term part : node.parts) {
-        if (part != Terms::empty) parts.push_back(expr(part));
-      }
-      const bool is_option = parts.size() < node.parts.size();
-      Expr alternatives = choice(std::move(parts));
-      return is_option ? zero_or_one(std::move(alternatives)) : alternatives;
-    }
-    for (const Term part : node.parts) append(parts, expr(part));
-    Expr items = sequence(std::move(parts));
-    if (node.kind == Terms::Kind::star) return zero_or_more(std::move(items));
-    return node.kind == Terms::Kind::plus ? one_or_more(std::move(items)) : items;
+    // The writer of a token grammar leaves [Aa] [Bb] apart, so they are joined here.
+    const Joining letters = has_tokens ? Joining::text_and_cases : Joining::text;
+    return to_expr(draft.terms, term, draft.over_tokens ? Joining::nothing : letters,
+                   [this](Term part) { return leaf(part); });
   }
 };
 

@@ -99,14 +99,14 @@ class Loader {
     std::vector<Expr> starts;
     for (const RuleId root : roots_) starts.push_back(reference(root + 1));
     Grammar flat{{{"", choice(std::move(starts))}}};
-    std::map<std::pair<RuleId, std::string>, RuleId> atoms;
+    std::map<Term, RuleId> atoms;
     for (RuleId rule = 0; rule < grammar_.rules.size(); ++rule) {
       flat.rules.push_back({"", is_mine(rule) ? grammar_.rules[rule].body : choice({})});
       for_each_expr(flat.rules.back().body, [&](Expr& expr) {
         if (is_atom(expr)) {
-          const std::string spelling = write_expr(expr, grammar_);
-          const auto [known, is_new] = atoms.try_emplace({expr.rule, spelling}, sources_.size());
-          if (is_new) sources_.push_back({Role::pinned, draft_.terms.atom(expr, spelling.size())});
+          const Term atom = draft_.terms.atom(expr, write_expr(expr, grammar_).size());
+          const auto [known, is_new] = atoms.try_emplace(atom, sources_.size());
+          if (is_new) sources_.push_back({Role::pinned, atom});
           expr = reference(known->second);
         }
         expr.rule += expr.kind == Expr::Kind::rule ? 1 : 0;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "readable/algebra.hpp"
+#include "algebra/laws.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {

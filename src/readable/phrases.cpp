@@ -9,8 +9,8 @@
 #include <queue>
 #include <set>
 
+#include "algebra/laws.hpp"
 #include "grammar/any_case.hpp"
-#include "readable/algebra.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {

@@ -1,26 +1,10 @@
 #include <algorithm>
 
-#include "readable/algebra.hpp"
+#include "algebra/laws.hpp"
 #include "readable/steps.hpp"
 
 namespace gramlearn::readable {
 namespace {
-
-Term with_pluses(Terms& terms, Term term) {
-  if (terms.is(term, Terms::Kind::sequence)) {
-    TermList items;
-    for (const Term item : terms[term].parts) {
-      items.push_back(item);
-      if (terms.ends_plus(items, items.size() - 1)) {
-        const Term operand = terms[item].parts.front();
-        items.resize(items.size() - terms.items(operand).size());
-        items.back() = terms.loop(Terms::Kind::plus, operand);
-      }
-    }
-    term = terms.sequence(items);
-  }
-  return map_parts(terms, term, [&](Term part) { return with_pluses(terms, part); });
-}
 
 Term with_options_at_uses(Draft& draft, Term term, const std::vector<bool>& optional) {
   Terms& terms = draft.terms;

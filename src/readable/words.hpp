@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "readable/terms.hpp"
+#include "algebra/terms.hpp"
 
 // Words for terminals, from which the names of rules are made.
 namespace gramlearn::readable {

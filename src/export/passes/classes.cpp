@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "gramlearn/bnf.hpp"
 #include "gramlearn/text.hpp"
@@ -36,13 +36,13 @@ void add_byte_sequences(char32_t low, char32_t high, std::vector<Expr>& sequence
   const std::u32string last = as_raw_bytes({&high, 1});
   std::vector<Expr> bytes;
   for (std::size_t index = 0; index < first.size(); ++index) {
-    bytes.push_back(any_of(CharSet(first[index], last[index])));
+    bytes.push_back(one_of(CharSet(first[index], last[index])));
   }
   sequences.push_back(concat(std::move(bytes)));
 }
 
 Expr class_as_bytes(const CharSet& chars) {
-  std::vector<Expr> sequences{any_of(chars & (CharSet(0, 0x7F) | CharSet::raw_bytes()))};
+  std::vector<Expr> sequences{one_of(chars & (CharSet(0, 0x7F) | CharSet::raw_bytes()))};
   for (const CharSet& same_length :
        {CharSet(0x80, 0x7FF), CharSet(0x800, 0xFFFF), CharSet(0x10000, max_code_point)}) {
     const CharSet part = chars & same_length & CharSet::unicode();

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "grammar/components.hpp"
 
@@ -47,7 +47,7 @@ class PrefixExposer {
       }
       const std::span<const Expr> items = items_of(alternatives[index]);
       for (const Expr& front : alternatives_of(rules_[items[0].rule].body)) {
-        result.push_back(concat(front, concat({items.begin() + 1, items.end()})));
+        result.push_back(sequence({front, sequence({items.begin() + 1, items.end()})}));
       }
     }
     return either(std::move(result));

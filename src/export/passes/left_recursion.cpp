@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "export/passes/splitter.hpp"
 #include "gramlearn/passes.hpp"
@@ -34,7 +34,7 @@ class LeftLinearSystem {
       equations_[unknown] = splitter.split(Expr(grammar.rules[rule].body), rules);
       note_uses(unknown, equations_[unknown]);
       if (unknown != rule) {
-        grammar.rules[rule].body = maybe(reference(unknown));
+        grammar.rules[rule].body = zero_or_one(reference(unknown));
       }
     }
   }
@@ -85,7 +85,7 @@ class LeftLinearSystem {
     };
     std::vector<Expr> body{joined(solved.rest)};
     for (auto& [used, tails] : solved.after) {
-      body.push_back(concat(reference(used), joined(tails)));
+      body.push_back(sequence({reference(used), joined(tails)}));
       users_[used].erase(unknown);
     }
     grammar_.rules[unknown].body = either(std::move(body));

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <string>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "grammar/unique_names.hpp"
 

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "export/passes/splitter.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 
 namespace gramlearn::exporting {
@@ -43,7 +43,7 @@ void flatten_operators(Grammar& grammar) {
     const bool has_prefix_operator = redirect_final_uses(operand, rule, helper);
     if (redirect_final_uses(loop.parts[0], rule, helper) || has_prefix_operator) {
       Expr first = add_helper(grammar, rule, "_operand", std::move(operand));
-      grammar.rules[rule].body = concat(std::move(first), std::move(loop));
+      grammar.rules[rule].body = sequence({std::move(first), std::move(loop)});
     }
   }
 }

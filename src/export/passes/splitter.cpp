@@ -6,7 +6,7 @@
 #include <iterator>
 #include <utility>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/limits.hpp"
 #include "gramlearn/passes.hpp"
@@ -106,7 +106,7 @@ void Splitter::append(Split& split, Expr suffix) {
     suffix = shared(std::move(suffix));
   }
   const auto extend = [&](std::vector<Expr>& alternatives) {
-    Expr longer = concat(either(std::exchange(alternatives, {})), suffix);
+    Expr longer = concat({choice(std::exchange(alternatives, {})), suffix});
     written_ += size_of(longer);
     if (!is_nothing(longer)) {
       alternatives.push_back(std::move(longer));
@@ -141,7 +141,7 @@ void Splitter::add_loop_alternatives(const Expr& body, std::vector<Expr>& altern
 Expr Splitter::loop(const Expr& body) {
   std::vector<Expr> alternatives;
   add_loop_alternatives(body, alternatives);
-  return repeat(either(std::move(alternatives)));
+  return simplified(zero_or_more(choice(std::move(alternatives))));
 }
 
 Expr Splitter::shared(Expr expr) {

@@ -2,7 +2,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/passes.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/passes.hpp"
@@ -86,7 +86,7 @@ void restrict_alphabet(Grammar& grammar, const CharSet& alphabet) {
   const auto allowed = [&](char32_t code) { return alphabet.contains(code); };
   rebuild_rules(grammar, [&](Expr expr, RuleId) {
     if (expr.kind == Expr::Kind::chars) {
-      return any_of(expr.chars & alphabet);
+      return simplified(one_of(expr.chars & alphabet));
     }
     return std::ranges::all_of(expr.text, allowed) ? std::move(expr) : nothing();
   });

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/notation.hpp"
 #include "export/targets.hpp"
 #include "gramlearn/errors.hpp"

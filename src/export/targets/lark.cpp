@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "export/notation.hpp"
 #include "export/passes.hpp"
 #include "export/targets.hpp"

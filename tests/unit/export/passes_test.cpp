@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "export/algebra.hpp"
+#include "export/expressions.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/passes.hpp"
 #include "gramlearn/text.hpp"

@@ -7,11 +7,12 @@
 #include <map>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "gramlearn/grammar.hpp"
 
-namespace gramlearn::readable {
+namespace gramlearn {
 
 using Term = std::uint32_t;
 using TermList = std::vector<Term>;
@@ -53,8 +54,7 @@ class Terms {
 
   // These flatten, and a choice unites its character sets; they do nothing more.
   Term chars(const CharSet& chars);
-  // A new one each time.
-  Term atom(const Expr& atom, std::size_t size);
+  Term atom(const Expr& atom, std::size_t size);  // a literal, a reference, or a class with members
   Term rule(RuleId rule, std::size_t name_size);
   Term sequence(TermSpan parts);
   Term choice(TermSpan parts);
@@ -79,7 +79,24 @@ class Terms {
   std::deque<Term> numbers_;  // numbers_[n] == n, for lists of one
   std::deque<Expr> leaves_;
   std::map<CharSet, Term> chars_;
+  std::map<std::tuple<RuleId, std::u32string, bool, CharSet>, Term> atoms_;
   absl::flat_hash_map<std::pair<Kind, TermList>, Term> compounds_;
 };
 
-}  // namespace gramlearn::readable
+// `term` with `change` applied to its parts, and put together again by `make` if any differs.
+template <typename Change, typename Make>
+Term map_parts(const Terms& terms, Term term, Change change, Make make) {
+  TermList parts = terms[term].parts;
+  for (Term& part : parts) {
+    part = change(part);
+  }
+  return parts == terms[term].parts ? term : make(parts);
+}
+
+template <typename Change>
+Term map_parts(Terms& terms, Term term, Change change) {
+  return map_parts(terms, term, change,
+                   [&](const TermList& parts) { return terms.with_parts(term, parts); });
+}
+
+}  // namespace gramlearn

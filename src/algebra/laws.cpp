@@ -1,18 +1,21 @@
-#include "readable/algebra.hpp"
+#include "algebra/laws.hpp"
 
 #include <algorithm>
 #include <map>
 #include <optional>
 
-namespace gramlearn::readable {
+namespace gramlearn {
 namespace {
 
 using Kind = Terms::Kind;
 
 Term body_of(const Terms& terms, Term loop) { return terms[loop].parts.front(); }
 
-// x, if `term` is x x*.
+// x, if `term` is x+ or x x*.
 std::optional<Term> plus_operand(const Terms& terms, Term term) {
+  if (terms.is(term, Kind::plus)) {
+    return body_of(terms, term);
+  }
   const TermSpan items = terms.items(term);
   if (items.size() < 2 || !terms.ends_plus(items, items.size() - 1) ||
       terms.items(body_of(terms, items.back())).size() + 1 != items.size()) {
@@ -175,6 +178,27 @@ Term repeat(Terms& terms, Term part) {
   return operands.empty() ? Terms::empty : terms.loop(Kind::star, operand);
 }
 
+Term one_or_other(Terms& terms, const TermList& parts) {
+  return without_needless_empty(terms, terms.choice(parts));
+}
+
+Term with_pluses(Terms& terms, Term term) {
+  if (terms.is(term, Kind::sequence)) {
+    TermList items;
+    for (const Term item : terms[term].parts) {
+      if (terms.is(item, Kind::star) && !items.empty() && items.back() == item) continue;
+      items.push_back(item);
+      if (terms.ends_plus(items, items.size() - 1)) {
+        const Term operand = terms[item].parts.front();
+        items.resize(items.size() - terms.items(operand).size());
+        items.back() = terms.loop(Kind::plus, operand);
+      }
+    }
+    term = terms.sequence(items);
+  }
+  return map_parts(terms, term, [&](Term part) { return with_pluses(terms, part); });
+}
+
 Term simplify_with_parts(Terms& terms, Term like, const TermList& parts) {
   if (terms.is(like, Kind::sequence)) {
     return concatenate(terms, parts);
@@ -185,4 +209,4 @@ Term simplify_with_parts(Terms& terms, Term like, const TermList& parts) {
   return terms.is(like, Kind::star) ? repeat(terms, parts.front()) : terms.with_parts(like, parts);
 }
 
-}  // namespace gramlearn::readable
+}  // namespace gramlearn

@@ -4,12 +4,13 @@
 #include <functional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "algebra/convert.hpp"
 #include "gramlearn/grammar.hpp"
 
-// Constructors that simplify as they build. In what they return, the empty string and the empty
-// language occur only as a whole expression, so that no notation needs a way to write them inside.
+// Looking at expressions and rebuilding them, as the passes do.
 namespace gramlearn::exporting {
 
 inline constexpr std::size_t max_name_length = 60;
@@ -25,12 +26,8 @@ inline bool is_loop(const Expr& expr) {
   return expr.kind == Expr::Kind::star || expr.kind == Expr::Kind::plus;
 }
 
-Expr any_of(CharSet chars);
-Expr concat(std::vector<Expr> parts);
-Expr concat(Expr first, Expr second);
-Expr either(std::vector<Expr> parts);
-Expr maybe(Expr part);
-Expr repeat(Expr part);
+inline Expr concat(std::vector<Expr> parts) { return simplified(sequence(std::move(parts))); }
+inline Expr either(std::vector<Expr> parts) { return simplified(choice(std::move(parts))); }
 
 // The parts of a choice or of a sequence; any other expression is its own only part.
 std::span<const Expr> alternatives_of(const Expr& expr);

@@ -1,11 +1,11 @@
-#include "readable/terms.hpp"
+#include "algebra/terms.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "gramlearn/formats.hpp"
 
-namespace gramlearn::readable {
+namespace gramlearn {
 
 Terms::Terms() {
   compound(Kind::sequence, {});
@@ -34,8 +34,13 @@ Term Terms::chars(const CharSet& chars) {
 }
 
 Term Terms::atom(const Expr& atom, std::size_t size) {
-  leaves_.push_back(atom);
-  return add_leaf(Kind::atom, leaves_.size() - 1, size);
+  const auto [entry, is_new] =
+      atoms_.try_emplace({atom.rule, atom.text, atom.any_case, atom.chars});
+  if (is_new) {
+    leaves_.push_back(atom);
+    entry->second = add_leaf(Kind::atom, leaves_.size() - 1, size);
+  }
+  return entry->second;
 }
 
 Term Terms::rule(RuleId rule, std::size_t name_size) {
@@ -143,4 +148,4 @@ std::int64_t Terms::written_size(const Node& node) const {
   return std::max<std::int64_t>(size, 0);
 }
 
-}  // namespace gramlearn::readable
+}  // namespace gramlearn
