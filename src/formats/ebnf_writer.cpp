@@ -311,13 +311,14 @@ std::string write_ebnf(const Grammar& grammar) {
   const std::vector<std::string> names = native_names(grammar);
   EbnfSpeller speller([&](RuleId rule) { return names.at(rule); }, grammar);
   std::string out = write_declarations(grammar);
-  const auto indentation = grammar.lexis ? grammar.lexis->indentation : std::nullopt;
+  const auto is_implied = [&](RuleId rule) {
+    if (!grammar.lexis || !grammar.lexis->indentation) return false;
+    return rule == grammar.lexis->indentation->first || rule == grammar.lexis->indentation->second;
+  };
   for (const bool tokens : {false, true}) {
     for (RuleId rule = 0; rule < names.size(); ++rule) {
       const bool comes_late = grammar.lexis && rule > 0 && grammar.rules[rule].token;
-      const bool implied =
-          indentation && (rule == indentation->first || rule == indentation->second);
-      if (comes_late == tokens && !implied) {
+      if (comes_late == tokens && !is_implied(rule)) {
         append_rule(out, names[rule], speller.words(grammar.rules[rule].body));
       }
     }
