@@ -102,7 +102,7 @@ void Product::write(const Entry& entry, const Body& body) {
 }
 
 // `untouched` is the state of the path that has read nothing yet, if there is one.
-Product::Paths Product::advance(Paths paths, Symbol symbol, State untouched, const Entry& owner,
+Product::Paths Product::advance(Paths&& paths, Symbol symbol, State untouched, const Entry& owner,
                                 bool last) {
   Paths entered;
   Paths next;

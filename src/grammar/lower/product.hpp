@@ -60,7 +60,7 @@ class Product {
   [[nodiscard]] bool may_be_empty(Symbol symbol) const;
   void explore(std::size_t index);
   void write(const Entry& entry, const Body& body);
-  Paths advance(Paths paths, Symbol symbol, State untouched, const Entry& owner, bool last);
+  Paths advance(Paths&& paths, Symbol symbol, State untouched, const Entry& owner, bool last);
   void join(std::vector<Body>& bodies, const Entry& owner);
 
   const Bnf& source_;
