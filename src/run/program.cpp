@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "gramlearn/words.hpp"
 #include "oracle/digest.hpp"
+#include "run/harvest/harvest.hpp"
 #include "run/seed_watcher.hpp"
 
 namespace gramlearn {
@@ -23,7 +23,7 @@ ProcessOptions process_options(const ProgramOptions& options) {
 LearnOptions with_vocabulary(LearnOptions options, const Inputs& seeds, Program& program) {
   try {
     if (!options.black_box) {
-      std::ranges::move(harvest_words(program.process(), seeds.texts),
+      std::ranges::move(harvest_within(options.budget, program.process(), seeds.texts),
                         std::back_inserter(options.vocabulary));
     }
   } catch (const Stopped&) {

@@ -1,5 +1,7 @@
 // Which files may hold a parser's words, and the entry points of the harvest.
 
+#include "run/harvest/harvest.hpp"
+
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <dlfcn.h>
@@ -94,25 +96,12 @@ std::vector<fs::path> needed_libraries(const ElfFile& program, const fs::path& o
   return libraries;
 }
 
-}  // namespace
-
-std::vector<std::string> find_keywords(std::string_view content) {
-  constexpr std::size_t max_words = 2000;
-  Ranking ranking({});
-  ranking.add_file(content);
-  std::vector<std::string> words = ranking.whole_words();
-  words.resize(std::min(words.size(), max_words));
-  return words;
-}
-
-std::vector<std::string> harvest_words(std::span<const fs::path> files,
-                                       std::span<const std::string> seeds) {
+void rank_files(std::vector<fs::path> queue, Ranking& ranking,
+                const std::function<bool()>& interrupted) {
   // These bound the time. Anything larger that is not a program is data or an archive.
   constexpr std::size_t max_script_bytes = 16 * limits::mebibyte;
   std::size_t bytes_left = 256 * limits::mebibyte;
 
-  Ranking ranking(seeds);
-  std::vector<fs::path> queue(files.begin(), files.end());
   std::set<fs::path> seen;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     std::error_code error;
@@ -135,17 +124,53 @@ std::vector<std::string> harvest_words(std::span<const fs::path> files,
       std::ranges::move(exec_targets(content), std::back_inserter(queue));
     }
     bytes_left -= content.size();
-    ranking.add_file(content);
+    ranking.add_file(content, interrupted);
   }
+}
+
+}  // namespace
+
+std::vector<std::string> find_keywords(std::string_view content) {
+  constexpr std::size_t max_words = 2000;
+  Ranking ranking({});
+  ranking.add_file(content);
+  std::vector<std::string> words = ranking.whole_words();
+  words.resize(std::min(words.size(), max_words));
+  return words;
+}
+
+std::vector<std::string> harvest_words(std::span<const fs::path> files,
+                                       std::span<const std::string> seeds) {
+  Ranking ranking(seeds);
+  rank_files({files.begin(), files.end()}, ranking, {});
   return std::move(ranking).all_words();
 }
 
 std::vector<std::string> harvest_words(ProcessOracle& program, std::span<const std::string> seeds) {
+  return harvest_within({}, program, seeds);
+}
+
+std::vector<std::string> harvest_within(const Budget& run, ProcessOracle& program,
+                                        std::span<const std::string> seeds) {
+  constexpr double share_of_time = 0.2;
+  Budget share = run;
+  if (share.max_seconds) {
+    *share.max_seconds *= share_of_time;
+  }
+  const std::function<bool()> interrupted = watch_budget(share);
   std::vector<fs::path> files = program.code_files();
   if (!seeds.empty()) {
     std::ranges::move(program.files_read(seeds.front()), std::back_inserter(files));
   }
-  return harvest_words(files, seeds);
+  Ranking ranking(seeds);
+  try {
+    rank_files(std::move(files), ranking, interrupted);
+  } catch (const Stopped& stopped) {
+    if (stopped.reason() != StopReason::time_budget) {
+      throw;
+    }
+  }
+  return std::move(ranking).all_words();
 }
 
 }  // namespace gramlearn

@@ -138,11 +138,14 @@ void Ranking::add_passage(const Passage& passage, bool quoted, Candidates& candi
   }
 }
 
-void Ranking::add_file(std::string_view content) {
-  const Sightings found = find_sightings(content);
+void Ranking::add_file(std::string_view content, const std::function<bool()>& interrupted) {
+  StepPoller poller(interrupted);
+  const Sightings found = find_sightings(content, poller);
   add_passage(found.quoted, true, whole_);
   add_passage(found.constants, false, whole_);
+  stop_if(interrupted);
   add_passage(found.referenced, false, whole_);
+  stop_if(interrupted);
   add_passage(found.mentioned, false, mentioned_);
   packed_.insert(packed_.end(), found.packed.begin(), found.packed.end());
 }

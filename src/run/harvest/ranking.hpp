@@ -16,7 +16,8 @@ class Ranking {
  public:
   explicit Ranking(std::span<const std::string> seeds);
 
-  void add_file(std::string_view content);
+  // If it is stopped, the words added so far remain.
+  void add_file(std::string_view content, const std::function<bool()>& interrupted = {});
 
   // Quoted words and constants only.
   [[nodiscard]] std::vector<std::string> whole_words() const;

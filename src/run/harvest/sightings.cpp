@@ -53,13 +53,14 @@ void add_packed(std::string_view run, std::vector<std::string_view>& packed) {
   }
 }
 
-void add_text(std::string_view text, Sightings& found) {
+void add_text(std::string_view text, Sightings& found, StepPoller& poller) {
   constexpr std::size_t min_message_length = 8;  // shorter ones are mostly binary noise
   add_quoted(text, found.quoted);
   if (text.size() < min_message_length || is_name(text)) {
     return;
   }
   for_each_run(text, in_name, [&](std::string_view run) {
+    poller.step();
     if (is_name(run)) {
       found.mentioned.push_back(run);
     }
@@ -67,22 +68,24 @@ void add_text(std::string_view text, Sightings& found) {
   });
 }
 
-void add_terminated(std::string_view data, Sightings& found) {
+void add_terminated(std::string_view data, Sightings& found, StepPoller& poller) {
   for_each_run(data, in_text, [&](std::string_view text) {
+    poller.step();
     const auto start = static_cast<std::size_t>(text.data() - data.data());
     const bool opened = start == 0 || data[start - 1] == '\0';
     const bool closed = data.substr(start + text.size()).starts_with('\0');
     if (closed && (opened ? is_word(text) : text.size() > 3 && is_name(text))) {
       found.constants.push_back(text);
     } else {
-      add_text(text, found);
+      add_text(text, found, poller);
     }
   });
 }
 
 // Byte code puts the length before a string.
-void add_counted(std::string_view data, Sightings& found) {
+void add_counted(std::string_view data, Sightings& found, StepPoller& poller) {
   for (std::size_t at = 0; at < data.size(); ++at) {
+    poller.step();
     const auto length = static_cast<unsigned char>(data[at]);
     if (length <= max_keyword_length && length < data.size() - at &&
         is_word(data.substr(at + 1, length))) {
@@ -92,7 +95,7 @@ void add_counted(std::string_view data, Sightings& found) {
   }
 }
 
-void add_referenced(const ElfFile& file, Passage& referenced) {
+void add_referenced(const ElfFile& file, Passage& referenced, StepPoller& poller) {
   const std::string_view data = file.constants();
   const std::vector<ElfFile::Reference> references = file.references();
   std::vector<bool> starts(data.size() + max_keyword_length + 1);
@@ -100,6 +103,7 @@ void add_referenced(const ElfFile& file, Passage& referenced) {
     starts[reference.offset] = true;
   }
   for (const auto& [offset, next_field] : references) {
+    poller.step();
     const std::string_view near = data.substr(offset, max_keyword_length + 1);
     const std::size_t terminator = near.find('\0');
     std::string_view word = near.substr(0, terminator);
@@ -128,20 +132,20 @@ bool is_operator(std::string_view text) {
          std::all_of(text.begin(), text.end(), absl::ascii_ispunct);
 }
 
-Sightings find_sightings(std::string_view content) {
+Sightings find_sightings(std::string_view content, StepPoller& poller) {
   Sightings found;
   if (is_elf(content)) {
     const ElfFile file(content);
-    add_terminated(file.constants(), found);
+    add_terminated(file.constants(), found, poller);
     for (const std::string_view variables : file.variables()) {
-      add_terminated(variables, found);
+      add_terminated(variables, found, poller);
     }
-    add_referenced(file, found.referenced);
+    add_referenced(file, found.referenced, poller);
   } else if (content.find('\0') != std::string_view::npos) {
-    add_counted(content, found);
-    add_terminated(content, found);
+    add_counted(content, found, poller);
+    add_terminated(content, found, poller);
   } else {
-    add_text(content, found);
+    add_text(content, found, poller);
   }
   return found;
 }

@@ -2,8 +2,12 @@
 
 #include <absl/strings/ascii.h>
 
+#include <functional>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "gramlearn/budget.hpp"
 
 namespace gramlearn {
 
@@ -42,7 +46,24 @@ struct Sightings {
   std::vector<std::string_view> packed;  // long runs of letters, in which words may overlap
 };
 
+// Polls an `interrupted` option once in many steps, as one step costs less than asking.
+class StepPoller {
+ public:
+  explicit StepPoller(std::function<bool()> interrupted) : interrupted_(std::move(interrupted)) {}
+
+  void step() {
+    constexpr std::size_t steps_per_poll = 4096;
+    if (steps_++ % steps_per_poll == 0) {
+      stop_if(interrupted_);
+    }
+  }
+
+ private:
+  std::function<bool()> interrupted_;
+  std::size_t steps_ = 0;
+};
+
 // Takes a program, a library, compiled code such as a .pyc or .class file, or text.
-Sightings find_sightings(std::string_view content);
+Sightings find_sightings(std::string_view content, StepPoller& poller);
 
 }  // namespace gramlearn

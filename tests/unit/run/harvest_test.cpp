@@ -1,3 +1,5 @@
+#include "run/harvest/harvest.hpp"
+
 #include <algorithm>
 #include <filesystem>
 
@@ -98,6 +100,14 @@ TEST_F(Harvest, AWorkerIsGivenItsInputByTheProtocol) {
   write_file(path("table"), "'fromtable'");
   const std::string script = "read count; read size; test $size = 12 && cat " + path("table");
   EXPECT_TRUE(holds(from_command({"sh", "-c", script}, {.driver = Driver::lines}), "fromtable"));
+}
+
+TEST_F(Harvest, ItHeedsTheBudgetOfTheRun) {
+  ProcessOracle oracle(shell("true"), {});
+  const Texts seeds{"if"};
+  EXPECT_TRUE(holds(harvest_within({.max_seconds = 1e6}, oracle, seeds), "esac"));
+  EXPECT_EQ(harvest_within({.max_seconds = 0}, oracle, seeds), Texts{});
+  EXPECT_THROW(harvest_within({.interrupted = [] { return true; }}, oracle, seeds), Stopped);
 }
 
 TEST_F(Harvest, AnOracleThatHangsStillGivesItsWords) {
