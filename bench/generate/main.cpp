@@ -17,7 +17,7 @@
 namespace gramlearn {
 namespace {
 
-constexpr std::size_t max_bytes = GenerateOptions().max_bytes;
+const std::size_t max_bytes = GenerateOptions().max_bytes;
 
 // The textbook method: choose uniformly, and take shortest alternatives once too deep or too long.
 class PlainExpander {
