@@ -72,15 +72,19 @@ struct Lexis {
   std::vector<Expr> soft;      // literals of the syntax that named tokens may spell too
   // What may not follow a token is its continuations(), without `touch`, and with `apart`.
   std::vector<Contact> apart, touch;
+  std::vector<Contact> glue;  // nothing is skipped before a token that starts with one of these
 
   std::optional<RuleId> newline;       // the token that ends a line
   bool final_newline_implied = false;  // the end of the input can stand for it
   std::vector<Expr> newline_skipped_after;
   std::vector<std::pair<Expr, Expr>> newline_skipped_inside;
   bool newline_skipped_anywhere = false;
+  std::vector<Expr> line_joiners;  // skipped only between two tokens of a line
   std::optional<std::pair<RuleId, RuleId>> indentation;  // INDENT and DEDENT, with empty bodies
 
   std::vector<Scope> scopes;
+
+  std::vector<std::u32string> accepted;  // whole inputs, whatever the rules say
 
   bool operator==(const Lexis&) const = default;
 };

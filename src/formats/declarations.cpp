@@ -20,6 +20,10 @@ void Declarations::declare(std::string_view keyword, std::vector<Word> words) {
     while (!done()) list.push_back(take_literal(R"("word" ...)"));
   } else if (keyword == "%apart" || keyword == "%touch") {
     contacts(keyword == "%apart" ? lexis_.apart : lexis_.touch);
+  } else if (keyword == "%glue") {
+    contacts(lexis_.glue);
+  } else if (keyword == "%accept") {
+    while (!done()) lexis_.accepted.push_back(take_input());
   } else if (keyword == "%newline") {
     newline();
   } else if (keyword == "%continue") {
@@ -30,8 +34,8 @@ void Declarations::declare(std::string_view keyword, std::vector<Word> words) {
     scope();
   } else {
     fail(keyword,
-         "unknown declaration; use %skip, %reserved, %soft, %apart, %touch, %newline, %continue, "
-         "%indent or %scope");
+         "unknown declaration; use %skip, %reserved, %soft, %apart, %touch, %glue, %newline, "
+         "%continue, %indent, %scope or %accept");
   }
 }
 
@@ -93,6 +97,15 @@ Expr Declarations::take_literal(std::string_view form) {
   return *words_[next_++].value;
 }
 
+std::u32string Declarations::take_input() {
+  const std::optional<Expr>& value = words_[next_].value;
+  if (!value || (*value != sequence({}) && (value->kind != Expr::Kind::text || value->any_case))) {
+    misuse(R"("whole input" ...)");
+  }
+  ++next_;
+  return value->text;
+}
+
 Expr Declarations::take_token(std::string_view form) {
   return done() || words_[next_].value ? take_literal(form) : reference(take_rule(true, form));
 }
@@ -121,6 +134,8 @@ void Declarations::continuation() {
   needs_lines_ = keyword_;
   if (take("after")) {
     while (!done()) lexis_.newline_skipped_after.push_back(take_token("after TOKEN ..."));
+  } else if (take("with")) {
+    while (!done()) lexis_.line_joiners.push_back(take_token("with TOKEN ..."));
   } else if (take("inside")) {
     while (!done()) {
       constexpr std::string_view form = "inside OPENER CLOSER ...";
@@ -130,7 +145,9 @@ void Declarations::continuation() {
   } else if (take("anywhere") && done()) {
     lexis_.newline_skipped_anywhere = true;
   } else {
-    misuse("after TOKEN ..., %continue inside OPENER CLOSER ..., or %continue anywhere");
+    misuse(
+        "after TOKEN ..., %continue with TOKEN ..., %continue inside OPENER CLOSER ..., or "
+        "%continue anywhere");
   }
 }
 

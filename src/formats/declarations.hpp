@@ -38,6 +38,7 @@ class Declarations {
   RuleId take_rule(bool token, std::string_view form);
   Expr take_literal(std::string_view form);
   Expr take_token(std::string_view form);
+  std::u32string take_input();
 
   void contacts(std::vector<Contact>& list);
   void newline();

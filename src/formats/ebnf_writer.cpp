@@ -226,11 +226,13 @@ class DeclarationWriter {
     list("%soft", lexis_.soft);
     contacts("%apart", lexis_.apart);
     contacts("%touch", lexis_.touch);
+    contacts("%glue", lexis_.glue);
     if (lexis_.newline) {
       list("%newline", {reference(*lexis_.newline)});
       out_.insert(out_.size() - 1, lexis_.final_newline_implied ? " or end" : "");
     }
     list("%continue after", lexis_.newline_skipped_after);
+    list("%continue with", lexis_.line_joiners);
     std::vector<Expr> brackets;
     for (const auto& [opener, closer] : lexis_.newline_skipped_inside) {
       brackets.insert(brackets.end(), {opener, closer});
@@ -321,6 +323,14 @@ std::string write_ebnf(const Grammar& grammar) {
       if (comes_late == tokens && !is_implied(rule)) {
         append_rule(out, names[rule], speller.words(grammar.rules[rule].body));
       }
+    }
+  }
+  // These may be long, so they come last.
+  if (grammar.lexis) {
+    for (const std::u32string& input : grammar.lexis->accepted) {
+      out += "%accept";
+      append_filled(out, speller.words(input.empty() ? sequence({}) : literal(input)));
+      out += '\n';
     }
   }
   return out;

@@ -22,10 +22,11 @@ void for_each_expr(Node& root, Visit visit) {
 // Visits the expressions that `lexis`, which may be const, holds.
 template <typename AnyLexis, typename Visit>
 void for_each_declared_expr(AnyLexis& lexis, Visit visit) {
-  for (auto* list : {&lexis.skip, &lexis.reserved, &lexis.soft, &lexis.newline_skipped_after}) {
+  for (auto* list : {&lexis.skip, &lexis.reserved, &lexis.soft, &lexis.newline_skipped_after,
+                     &lexis.line_joiners}) {
     for (auto& expr : *list) for_each_expr(expr, visit);
   }
-  for (auto* list : {&lexis.apart, &lexis.touch}) {
+  for (auto* list : {&lexis.apart, &lexis.touch, &lexis.glue}) {
     for (auto& contact : *list) visit(contact.token);
   }
   for (auto& [opener, closer] : lexis.newline_skipped_inside) {

@@ -1,5 +1,6 @@
 // The state between two tokens is the set of characters that may not come next. A phrase sees only
-// those that it can start with, and passes on only those that can follow it.
+// those that it can start with, and passes on only those that can follow it. The characters that
+// may not come after a gap are in the same set, moved beyond all others.
 
 #include <algorithm>
 #include <array>
@@ -10,6 +11,15 @@
 
 namespace gramlearn::lowering {
 namespace {
+
+constexpr char32_t gap_offset = 0x1000000;
+
+CharSet after_gap(const CharSet& chars) {
+  CharSet moved;
+  for (const auto& range : chars.ranges())
+    moved |= CharSet(range.low + gap_offset, range.high + gap_offset);
+  return moved;
+}
 
 // Numbers sets of characters, the empty one as 0.
 class CharSets {
@@ -89,12 +99,20 @@ class Starts {
 
 class Gaps {
  public:
-  Gaps(const Lexis& lexis, Tokens& tokens) : tokens_(tokens), out_(tokens.characters()) {
-    items_[0] = items_[1] = tokens.skipped_items();
-    if (lexis.newline) items_[1].push_back(tokens[tokens.tokens_for(reference(*lexis.newline))[0]]);
-    for (const std::size_t kind : {0, 1}) {
+  Gaps(const Lexis& lexis, Tokens& tokens)
+      : lexis_(lexis), tokens_(tokens), out_(tokens.characters()) {
+    items_.fill(tokens.skipped_items());
+    const auto add = [&](const Expr& item, std::size_t flag) {
+      for (const std::size_t kind : {flag, with_newlines | with_joiners}) {
+        items_.at(kind).push_back(tokens[tokens.tokens_for(item)[0]]);
+      }
+    };
+    if (lexis.newline) add(reference(*lexis.newline), with_newlines);
+    for (const Expr& joiner : lexis.line_joiners) add(joiner, with_joiners);
+    for (std::size_t kind = 0; kind < items_.size(); ++kind) {
       for (const Token& item : items_.at(kind)) first_.at(kind) |= item.first;
     }
+    for (const Contact& contact : lexis.glue) glued_ |= contact.chars;
     starts_.emplace(out_);
   }
 
@@ -126,6 +144,31 @@ class Gaps {
   using Kind = Token::Kind;
   // The ways to skip one or more items, by what may not follow the last.
   using Runs = std::map<State, Symbol>;
+  // The kinds of gap, by what they hold besides the skipped items.
+  static constexpr std::size_t with_newlines = 1;
+  static constexpr std::size_t with_joiners = 2;
+
+  [[nodiscard]] std::size_t gap_before(Leaf leaf) const {
+    const bool joins = !lexis_.line_joiners.empty() && tokens_[leaf.token].kind == Kind::spelled;
+    return (leaf.newlines_before ? with_newlines : 0) | (joins ? with_joiners : 0);
+  }
+
+  [[nodiscard]] CharSet state_after(const Token& token) const {
+    CharSet barred = token.apart;
+    for (const Contact& contact : lexis_.glue) {
+      if (same_token(contact.token, token.name)) barred |= after_gap(contact.chars);
+    }
+    return barred;
+  }
+
+  // The part of `first` that the state wants without a gap.
+  [[nodiscard]] CharSet glued_part(const CharSet& first, State state) const {
+    CharSet part;
+    for (const auto& range : sets_[state].ranges()) {
+      if (range.low >= gap_offset) part |= CharSet(range.low - gap_offset, range.high - gap_offset);
+    }
+    return part & first;
+  }
 
   // For each leaf, the characters that it must know to be allowed or not.
   [[nodiscard]] std::vector<CharSet> marks(const Syntax& syntax) const {
@@ -135,15 +178,15 @@ class Gaps {
       const Token& token = tokens_[leaf.token];
       const bool passes_on = token.kind == Kind::margin || token.kind == Kind::indent;
       result.push_back(passes_on ? CharSet::any()
-                                 : token.first | first_.at(leaf.newlines_before ? 1 : 0));
+                                 : token.first | first_.at(gap_before(leaf)) |
+                                       after_gap(token.first & glued_));
     }
     return result;
   }
 
-  const Runs& runs_after(State state, bool newlines) {
-    const std::size_t kind = newlines ? 1 : 0;
+  const Runs& runs_after(State state, std::size_t kind) {
     const CharSet refused = sets_[state] & first_.at(kind);
-    const auto [known, is_new] = runs_.try_emplace({sets_.number(refused), newlines});
+    const auto [known, is_new] = runs_.try_emplace({sets_.number(refused), kind});
     Runs& runs = known->second;
     if (!is_new) return runs;
     for (const Token& item : items_.at(kind)) {
@@ -177,10 +220,11 @@ class Gaps {
     const Token& token = tokens_[leaf.token];
     if (token.kind == Kind::indent) return {{state, {out_.terminal(CharSet(indent_code))}}};
     if (token.kind == Kind::margin) {
-      return {{sets_.number(sets_[state] | CharSet(' ') | CharSet('\t')),
+      const CharSet joiners = first_[with_joiners] - first_[0];
+      return {{sets_.number(sets_[state] | CharSet(' ') | CharSet('\t') | joiners),
                {out_.terminal(CharSet(margin_code))}}};
     }
-    const Runs& runs = runs_after(state, leaf.newlines_before);
+    const Runs& runs = runs_after(state, gap_before(leaf));
     if (token.kind == Kind::end || token.kind == Kind::implied_newline) {
       return {{token.kind == Kind::end ? 0 : sets_.number(CharSet::any()),
                {out_.either(gaps_before(token.first, state, runs), "skip")}}};
@@ -197,26 +241,30 @@ class Gaps {
       }
     };
     cut(sets_[state]);
+    const CharSet glued = glued_part(token.first, state);
+    cut(glued);
     for (const auto& [apart, run] : runs) cut(sets_[apart]);
     std::vector<Step> steps;
     for (const CharSet& piece : pieces) {
-      std::vector<Body> gaps = gaps_before(piece, state, runs);
+      std::vector<Body> gaps = gaps_before(piece, state, (piece & glued).empty() ? runs : Runs());
       if (const auto body = gaps.empty() ? std::nullopt : starts_->spell(token, piece)) {
         steps.push_back(
-            {sets_.number(token.apart), Body{out_.either(std::move(gaps), "skip")} + *body});
+            {sets_.number(state_after(token)), Body{out_.either(std::move(gaps), "skip")} + *body});
       }
     }
     return steps;
   }
 
+  const Lexis& lexis_;
   Tokens& tokens_;
   Builder& out_;
-  // Without and with the newline.
-  std::array<std::vector<Token>, 2> items_;
-  std::array<CharSet, 2> first_;
+  // By the kind of gap.
+  std::array<std::vector<Token>, 4> items_;
+  std::array<CharSet, 4> first_;
+  CharSet glued_;
   std::optional<Starts> starts_;
   CharSets sets_;
-  std::map<std::pair<State, bool>, Runs> runs_;
+  std::map<std::pair<State, std::size_t>, Runs> runs_;
 };
 
 }  // namespace

@@ -35,7 +35,8 @@ void check_declarations(const Grammar& grammar) {
   if (lexis.newline) {
     require_token(*lexis.newline);
   } else if (lexis.indentation || lexis.newline_skipped_anywhere || lexis.final_newline_implied ||
-             !lexis.newline_skipped_after.empty() || !lexis.newline_skipped_inside.empty()) {
+             !lexis.newline_skipped_after.empty() || !lexis.newline_skipped_inside.empty() ||
+             !lexis.line_joiners.empty()) {
     throw InputError("%indent and %continue need lines; name the token that ends one in %newline");
   }
   if (lexis.indentation) {
@@ -96,6 +97,11 @@ Bnf lower_to_bnf(const Grammar& grammar, Recursion repetition, bool each_rule) {
   Builder& rules = tokens.characters();
   fill_in_phrases(rules, syntax.roots, spelled);
   if (lexis.indentation) spell_margins(rules, spelled);
+  for (const std::u32string& input : lexis.accepted) {
+    Body body;
+    for (const char32_t code : input) body.push_back(rules.terminal(CharSet(code)));
+    rules.add(spelled[0], std::move(body));
+  }
   const std::vector<Symbol> roots =
       each_rule ? entries(grammar, rules, syntax.roots, spelled) : std::vector{spelled[0]};
   return compact(std::move(rules), roots);

@@ -64,6 +64,7 @@ std::size_t Tokens::root_for(const Expr& atom) {
 void Tokens::collect_roots(const std::vector<Expr>& asked) {
   roots_ = lexis_.skip;
   if (lexis_.newline) root_for(reference(*lexis_.newline));
+  for (const Expr& joiner : lexis_.line_joiners) root_for(joiner);
   if (grammar_.rules[0].token) root_for(reference(0));
   for (const Rule& rule : grammar_.rules) {
     if (rule.token) continue;

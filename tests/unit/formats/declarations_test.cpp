@@ -19,8 +19,10 @@ TEST(Declarations, AreWrittenAsTheyAreRead) {
 %soft "match"
 %apart NAME "1" [.]
 %touch ">" [>]
+%glue NAME [(]
 %newline NL or end
 %continue after "," NAME
+%continue with "\\\n"
 %continue inside "(" ")" "[" "]"
 %indent IN OUT
 %scope "break" on s loop off body
@@ -30,6 +32,8 @@ body ::= NAME
 NAME ::= [a-z]+
 SPACE ::= " "
 NL ::= "\n"
+%accept "a\nb"
+%accept ""
 )x";
   const Grammar grammar = read_ebnf(text);
   EXPECT_EQ(write_ebnf(grammar), text);
@@ -60,6 +64,8 @@ TEST(Declarations, MistakesHaveAPlace) {
       {"%soft A", "g:2:7: this does not belong here"},
       {"%reserved 'a' | 'b'", "g:2:15: %reserved takes a plain list"},
       {"%apart A", "g:2:1: this is incomplete"},
+      {"%accept A", "g:2:9: this does not belong here"},
+      {"%accept 'a'i", "g:2:9: this does not belong here"},
       {"%newline A or", "g:2:1: this is incomplete"},
       {"%continue anywhere", "g:2:1: this needs lines"},
       {"%newline A\n%continue inside '('", "g:3:1: this is incomplete"},

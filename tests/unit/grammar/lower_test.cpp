@@ -7,6 +7,7 @@
 #include "gramlearn/formats.hpp"
 #include "gramlearn/generate.hpp"
 #include "gramlearn/parse.hpp"
+#include "gramlearn/readable.hpp"
 #include "gramlearn/text.hpp"
 #include "support/expect_error.hpp"
 
@@ -33,6 +34,37 @@ Grammar example(const std::string& name) {
 
 std::string refusal(std::string_view grammar) {
   return message_of<InputError>([&] { lower(read_ebnf(grammar)); });
+}
+
+TEST(Lower, AcceptsWholeInputsOnlyAsTheyAreAndAtTheTop) {
+  const char* text = "%skip ' '\n%accept 'a b!' ''\ns ::= NAME | '(' s ')'  NAME ::= [a-z]+";
+  for (const Grammar& grammar : {read_ebnf(text), make_readable(read_ebnf(text))}) {
+    expect_language(grammar, {"a b!", "", "( a )"}, {"a  b!", " a b!", "(a b!)", "()"});
+  }
+}
+
+TEST(Lower, SkipsNothingBetweenGluedTokens) {
+  expect_language(R"(
+%skip " "
+%glue TEXT [@]
+s ::= (TEXT tag? | "." tag)*
+tag ::= "@" NAME | "#" NAME
+TEXT ::= "'" [a-z]* "'"
+NAME ::= [a-z]+)",
+                  {"'a'@en", "'a'@ en 'b' ", "'a' #en", ". @en"}, {"'a' @en"});
+}
+
+TEST(Lower, JoinsLinesOnlyBetweenTwoTokens) {
+  expect_language(R"(
+%skip " "
+%newline NL or end
+%continue with "\\\n"
+%indent IN OUT
+s ::= (NAME+ NL (IN s OUT)?)*
+NAME ::= [a-z]+
+NL ::= "\n")",
+                  {"a \\\n   b\n", "a\\\n\\\nb\n c \\\nd"},
+                  {"a \\\n", "a \\\n\nb\n", "a\n\\\nb\n", "a \\ b\n"});
 }
 
 TEST(Lower, LeavesAGrammarOverCharactersAlone) {
