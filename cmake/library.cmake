@@ -17,7 +17,17 @@ target_link_libraries(gramlearn_library PRIVATE
   Threads::Threads ${RE2_LIBRARY} ${CMAKE_DL_LIBS})
 
 # A folder may use only the folders before it.
-foreach(folder grammar formats algebra export parse generate fuzz oracle score diagnosis compare teacher papers
-               readable learn run diff report)
+set(folders grammar formats algebra export parse generate fuzz oracle score diagnosis compare teacher papers
+            readable learn run diff report)
+foreach(folder IN LISTS folders)
   gramlearn_add_folder(gramlearn_library src/${folder})
+endforeach()
+
+# So may a layer of the learner.
+set(learner_layers learn/ask learn/model learn/core learn/propose learn/lex learn/present learn/resume)
+foreach(order folders learner_layers)
+  list(JOIN ${order} "," layers)
+  add_custom_target(check_${order} COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src
+                    -DLAYERS=${layers} -P ${CMAKE_CURRENT_LIST_DIR}/check_layers.cmake VERBATIM)
+  add_dependencies(gramlearn_library check_${order})
 endforeach()

@@ -30,6 +30,9 @@ std::string quality_lines(const LearnStats& run) {
                     "\nRecall: about {}, by how many of the last {} parsed before being learned.",
                     percent(*run.recall), counted(run.recall_seeds, "seed", "seeds"))
               : "\nRecall: unknown, so valid inputs may be missing. gramlearn score measures both.";
+  if (!run.position_cue.empty()) {
+    text += fmt::format("\nThe oracle's messages tell where it stops, by {}.", run.position_cue);
+  }
   for (const std::string& warning : run.warnings) {
     text += fmt::format("\nWarning: {}.", warning);
   }

@@ -53,6 +53,8 @@ struct LearnStats {
   // were learned.
   std::optional<double> recall;
   std::size_t recall_seeds = 0;
+  // What in the oracle's messages told where it stopped, such as "a line number"; else empty.
+  std::string position_cue;
   // Reasons to distrust the result, each with its likely cause and a remedy.
   std::vector<std::string> warnings;
 };

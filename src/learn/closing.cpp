@@ -70,14 +70,8 @@ class Closing {
         seeds_(seeds_to_cover(seeds, oracle)) {}
 
   void run(std::uint64_t random_seed) {
-    std::size_t room = make_room();
-    std::vector<std::string_view> missed = missed_seeds();
-    if (!missed.empty() && grammar_.lexis) {
-      // As a token, a seed would change where the other tokens end.
-      grammar_ = lower(grammar_);
-      room = make_room();
-      if (dropped_) missed.assign(seeds_.begin(), seeds_.end());
-    }
+    const std::size_t room = make_room();
+    const std::vector<std::string_view> missed = missed_seeds();
     try {
       judge_sample(random_seed);
     } catch (const Stopped& stopped) {
@@ -116,7 +110,6 @@ class Closing {
     const std::size_t size = write_ebnf(grammar_).size();
     if (size <= limits::grammar_bytes) return usable - std::min(size, usable);
     grammar_ = {{{"start", choice({})}}};
-    dropped_ = true;
     stats_.warnings.push_back(
         fmt::format("the learned rules were dropped, since no grammar file may pass {} MiB; use "
                     "fewer or smaller seeds",
@@ -192,7 +185,7 @@ class Closing {
   }
 
   void cover(std::span<const std::string_view> missed, std::size_t room) {
-    constexpr std::size_t separator_bytes = 8;
+    constexpr std::size_t separator_bytes = 12;
     std::vector<Expr> sentences;
     for (const std::string_view seed : missed) {
       Expr sentence = seed.empty() ? sequence({}) : literal(decode(seed));
@@ -208,7 +201,12 @@ class Closing {
           missed.size() - sentences.size(), missed[sentences.size()].size(),
           limits::grammar_bytes / limits::mebibyte));
     }
-    if (!sentences.empty()) add_sentences(grammar_, std::move(sentences));
+    if (grammar_.lexis) {
+      // As a token, a seed would change where the other tokens end.
+      for (Expr& sentence : sentences) grammar_.lexis->accepted.push_back(std::move(sentence.text));
+    } else if (!sentences.empty()) {
+      add_sentences(grammar_, std::move(sentences));
+    }
   }
 
   Grammar& grammar_;
@@ -216,7 +214,6 @@ class Closing {
   CachingOracle& oracle_;
   std::vector<std::string> seeds_;
   std::optional<Clock::time_point> deadline_;
-  bool dropped_ = false;
 };
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include "gramlearn/learn.hpp"
 
+#include <algorithm>
+
 #include "gramlearn/readable.hpp"
 #include "learn/closing.hpp"
-#include "learn/graft/graft.hpp"
-#include "learn/output/emit.hpp"
+#include "learn/resume/resume.hpp"
 #include "learn/schedule.hpp"
 #include "learn/seeds.hpp"
 
@@ -12,6 +13,17 @@ namespace {
 
 using learning::Questioner;
 using learning::Text;
+
+// The earlier seeds met a hypothesis that had hardly begun, so only the later half counts.
+void estimate_recall(LearnStats& stats, const std::vector<bool>& foreseen) {
+  constexpr std::size_t too_few = 4;
+  const std::size_t count = foreseen.size() / 2;
+  if (count <= too_few) return;
+  stats.recall_seeds = count;
+  stats.recall =
+      static_cast<double>(std::count(foreseen.rbegin(), foreseen.rbegin() + count, true)) /
+      static_cast<double>(count);
+}
 
 Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
                    const LearnOptions& options) {
@@ -25,19 +37,21 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
     }
   };
   learning::Findings findings;
-  learned.grammar = options.from ? lower(*options.from) : Grammar{{{"start", choice({})}}};
+  learned.grammar = options.from ? *options.from : Grammar{{{"start", choice({})}}};
   until_stopped([&] {
     learning::check_seeds(seeds, questioner);
     learning::judge_oracle(learned.stats, seeds, questioner.oracle());
     const std::vector<Text> usable = learning::usable_seeds(seeds, questioner);
     if (options.from) {
-      learning::graft_seeds(learned.grammar, usable, options.seed, questioner);
+      learning::resume(learned.grammar, usable, options, questioner);
     } else {
       learning::run_schedule(usable, options, questioner, findings);
     }
     questioner.check_consistency();
   });
-  if (findings.model) learned.grammar = make_readable(learning::emit_grammar(*findings.model));
+  if (findings.grammar) learned.grammar = make_readable(*findings.grammar);
+  estimate_recall(learned.stats, findings.foreseen);
+  learned.stats.position_cue = findings.cue;
   until_stopped([&] { questioner.enter_phase("closing sample"); });
   learning::close_run(learned, seeds, questioner.oracle(), options.seed);
   learned.stats.rejected_seeds = learning::refused_seeds(seeds, questioner);

@@ -2,21 +2,24 @@
 
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "gramlearn/learn.hpp"
-#include "learn/asking/questioner.hpp"
-#include "learn/output/model.hpp"
+#include "learn/ask/questioner.hpp"
 
 namespace gramlearn::learning {
 
-// What a run has to show so far. It is replaced only by a model that has been tested.
+// The latest hypothesis that has passed its tests.
 struct Findings {
-  std::optional<Model> model;
+  std::optional<Grammar> grammar;  // for make_readable
   std::vector<Constraint> constraints;
+  std::vector<bool> foreseen;  // for each seed learned so far: whether it was parsed beforehand
+  std::string cue;             // how the oracle's messages tell where it stopped
 };
 
-// Runs the phases of learning in order. The seeds are valid, and the shortest come first. When the
-// budget throws Stopped, `findings` holds the best so far.
+// Runs every phase. The seeds are valid, and shortest first. `findings` stays usable if the budget
+// throws Stopped.
 void run_schedule(std::span<const Text> seeds, const LearnOptions& options, Questioner& questioner,
                   Findings& findings);
 

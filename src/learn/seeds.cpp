@@ -5,7 +5,7 @@
 #include "gramlearn/errors.hpp"
 #include "gramlearn/limits.hpp"
 #include "gramlearn/text.hpp"
-#include "learn/lexicon/characters.hpp"
+#include "learn/lex/characters.hpp"
 
 namespace gramlearn::learning {
 namespace {
@@ -18,7 +18,7 @@ void check_limits(std::string_view seed, std::size_t index) {
   }
   std::size_t depth = 0;
   for (const char byte : seed) {
-    const int kind = bracket_kind(static_cast<unsigned char>(byte));
+    const int kind = has(openers, byte) ? 1 : (has(closers, byte) ? -1 : 0);
     if (kind < 0 && depth > 0) --depth;
     if (kind > 0 && ++depth > limits::seed_nesting) {
       throw InputError(
@@ -64,7 +64,6 @@ void check_seeds(std::span<const std::string> seeds, Questioner& questioner) {
                     "the file named by @@, or else standard input",
                     seeds.size()));
   }
-  questioner.expect_inputs_of(usable.back().size());
   if (std::ranges::all_of(probes_from(usable),
                           [&](const Text& probe) { return questioner.accepts(probe); })) {
     throw OracleError(

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "learn/asking/questioner.hpp"
+#include "learn/ask/questioner.hpp"
 
 namespace gramlearn::learning {
 

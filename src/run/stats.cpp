@@ -152,6 +152,7 @@ RunStats stats_from_json(const Json& json) {
   read_member(json, "precision_samples", stats.learning.precision_samples);
   read_member(json, "recall", stats.learning.recall);
   read_member(json, "recall_seeds", stats.learning.recall_seeds);
+  read_member(json, "position_cue", stats.learning.position_cue);
   read_member(json, "warnings", stats.learning.warnings);
   read_member(json, "fingerprints", stats.fingerprints);
   std::string stop(stop_names[0]);
@@ -189,6 +190,7 @@ std::string write_stats(const RunStats& stats) {
   json["precision_samples"] = run.precision_samples;
   json["recall"] = optional_to_json(run.recall);
   json["recall_seeds"] = run.recall_seeds;
+  json["position_cue"] = run.position_cue;
   json["warnings"] = run.warnings;
   json["rejected_seeds"] = Json::array();
   for (std::size_t n = 0; n < run.rejected_seeds.size(); ++n) {

@@ -19,12 +19,6 @@ std::size_t refused_by(const Grammar& judge, const Grammar& source) {
                                [&](const std::string& text) { return !parser.accepts(text); });
 }
 
-void expect_verdicts(const Grammar& grammar, const Seeds& valid, const Seeds& invalid) {
-  Parser parser(grammar);
-  for (const std::string& text : valid) EXPECT_TRUE(parser.accepts(text)) << text;
-  for (const std::string& text : invalid) EXPECT_FALSE(parser.accepts(text)) << text;
-}
-
 TEST(Learn, RecoversALanguageWithoutLayoutExactly) {
   const Learned learned = learn_from(term_seeds(), sentences_of(terms));
   EXPECT_EQ(refused_by(learned.grammar, read_ebnf(terms)), 0);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <string>
 #include <vector>
 
@@ -19,10 +21,33 @@ inline FunctionOracle::Predicate sentences_of(const char* ebnf) {
   };
 }
 
+// The message for a text that is refused at an offset.
+using Complaint = std::function<std::string(const std::string&, std::size_t)>;
+
+inline FunctionOracle::BatchWithMessages complaining(const char* ebnf, const Complaint& complaint) {
+  return [complaint,
+          parser = std::make_shared<Parser>(read_ebnf(ebnf))](std::span<const std::string> texts) {
+    std::vector<Answer> answers;
+    for (const std::string& text : texts) {
+      const ParseResult result = parser->parse(text);
+      answers.push_back(result.accepted
+                            ? Answer{Verdict::accept}
+                            : Answer{Verdict::reject, complaint(text, result.error_offset)});
+    }
+    return answers;
+  };
+}
+
 inline Learned learn_from(const Seeds& seeds, FunctionOracle::Predicate accepts,
                           const LearnOptions& options = {}) {
   FunctionOracle oracle(std::move(accepts));
   return learn(seeds, oracle, options);
+}
+
+inline void expect_verdicts(const Grammar& grammar, const Seeds& valid, const Seeds& invalid) {
+  Parser parser(grammar);
+  for (const std::string& text : valid) EXPECT_TRUE(parser.accepts(text)) << text;
+  for (const std::string& text : invalid) EXPECT_FALSE(parser.accepts(text)) << text;
 }
 
 // Free layout, comments, keywords that are not names, nested blocks and strings with escapes.

@@ -1,0 +1,147 @@
+#include "learn/lex/interpreter.hpp"
+
+#include "gramlearn/text.hpp"
+
+namespace gramlearn::learning {
+
+std::vector<bool> Interpreter::valid(std::span<const Sentence> sentences) {
+  std::vector<bool> found;
+  std::vector<Text> texts;
+  for (Sentence sentence : sentences) {
+    // A newline that the scanner would skip does no harm, and refusing it would only split states.
+    for (std::size_t at = 0; lexicon_.lines.significant && at < sentence.size(); ++at) {
+      if (lexicon_[sentence[at]].kind == TokenType::Kind::newline &&
+          lexicon_.skips_newline_after(Span(sentence).substr(0, at)))
+        sentence.erase(at--, 1);
+    }
+    found.push_back(lexicon_.is_normal(sentence) && lexicon_.alphabet.balanced(sentence));
+    if (found.back()) texts.push_back(lexicon_.write(sentence));
+  }
+  const std::vector<bool> answers = questioner_.accepts(texts);
+  for (std::size_t at = 0, answer = 0; at < found.size(); ++at)
+    found[at] = found[at] && answers[answer++];
+  return found;
+}
+
+bool Interpreter::is_read(Span sentence, std::size_t at) {
+  if (!lexicon_.free_layout || at >= sentence.size() ||
+      lexicon_[sentence[at]].kind >= TokenType::Kind::newline)
+    return true;
+  std::vector<Text> spellings = lexicon_.spell(sentence);
+  const Text text = spellings[at];
+  std::vector<Text> variants{join(text, U" ", junk)};
+  for (std::size_t cut = 1; cut < text.size() && std::ranges::all_of(text, is_sign); ++cut) {
+    variants.push_back(spliced(text, cut, cut, U" "));
+  }
+  return std::ranges::none_of(variants, [&](const Text& variant) {
+    spellings[at] = variant;
+    return questioner_.accepts(lexicon_.write(sentence, spellings));
+  });
+}
+
+bool Interpreter::is_lawless(Span sentence, std::size_t at) {
+  if (!lexicon_.free_layout || at >= sentence.size()) return false;
+  std::vector<Text> spellings = lexicon_.spell(sentence);
+  spellings[at].insert(0, U"= . 1 = . ( = ) ");
+  return questioner_.accepts(lexicon_.write(sentence, spellings));
+}
+
+Prefix Interpreter::prefix_of(Span tokens) const {
+  Prefix prefix{lexicon_.write(tokens)};
+  for (const Token closer : lexicon_.alphabet.closers(tokens))
+    prefix.closers += lexicon_[closer].text;
+  return prefix;
+}
+
+// The wording is the first few words that are neither quoted nor an echo of the input.
+Reception Interpreter::read(const Locator::Reply& reply, const Prefix& prefix, Token last) const {
+  constexpr int max_words = 8;
+  Reception found{reply.viable};
+  const Text message = decode(reply.message);
+  int words = 0;
+  for (std::size_t at = 0; at < message.size();) {
+    const std::size_t end =
+        has(TextView(U"'\"`"), message[at])
+            ? message.find_first_of(
+                  Text{message[at] == '`' ? U'\'' : message[at], message[at], '\n'}, at + 2)
+            : Text::npos;
+    if (end != Text::npos && message[end] != '\n') {
+      const Token token = lexicon_.find_literal(TextView(message).substr(at + 1, end - at - 1));
+      if (token != none && token != last && words < max_words) add_once(found.named, token);
+      at = end + 1;
+      continue;
+    }
+    const TextView word(message.begin() + at,
+                        std::find_if_not(message.begin() + at, message.end(), is_letter));
+    if (word.size() > 1 && prefix.text.find(word) == Text::npos && words++ < max_words)
+      found.complaint = key_of(found.complaint, word);
+    at += std::max<std::size_t>(word.size(), 1);
+  }
+  return found;
+}
+
+std::vector<Reception> Interpreter::receive(std::span<const Sentence> prefixes) {
+  std::vector<Prefix> asked;
+  std::vector<Span> fresh;
+  for (const Sentence& prefix : prefixes) {
+    if (received_.try_emplace(key_of(prefix)).second && lexicon_.is_normal(prefix, false)) {
+      asked.push_back(prefix_of(prefix));
+      fresh.emplace_back(prefix);
+    }
+  }
+  const auto replies =
+      asked.empty() ? std::vector<Locator::Reply>() : locator_->ask(questioner_, asked);
+  for (std::size_t at = 0; at < fresh.size(); ++at)
+    received_[key_of(fresh[at])] = read(replies[at], asked[at], fresh[at].back());
+  std::vector<Reception> found;
+  for (const Sentence& prefix : prefixes) found.push_back(received_[key_of(prefix)]);
+  return found;
+}
+
+std::optional<std::string> Interpreter::calibrate(Study& study) {
+  constexpr std::size_t wanted = 24;
+  const Network& network = study.network;
+  Sentence placed;
+  for (const Move& move : network.live_moves()) {
+    for (const Token token : move.label.tokens) {
+      if (lexicon_[token].kind < TokenType::Kind::newline && !lexicon_.alphabet[token].closes)
+        add_once(placed, token);
+    }
+  }
+  if (placed.empty()) return std::nullopt;
+  const std::vector<StateId> states = network.live_states();
+  std::vector<Prefix> read;
+  std::vector<Prefix> unread;
+  std::set<Sentence> seen;
+  for (int tries = 0; tries < 4000 && (read.size() < wanted || unread.size() < wanted); ++tries) {
+    const State& state = network[study.random.pick(states)];
+    const Sentence prefix =
+        network.rule(state.owner).home.left + state.access + study.random.pick(placed);
+    const bool readable = chart_of(network, prefix).reached() == prefix.size();
+    std::vector<Prefix>& list = readable ? read : unread;
+    if (list.size() < wanted && !network.is_scoped(prefix) && lexicon_.is_normal(prefix, false) &&
+        (readable || lexicon_.alphabet[prefix.back()].also == none) && seen.insert(prefix).second) {
+      list.push_back(prefix_of(prefix));
+    }
+  }
+  // Junk is a sign that the language has no use for.
+  Text stranger = U"\x01";
+  for (const char32_t sign : TextView(U"!^\\`@$?")) {
+    const auto uses = [&](const Text& text) { return has(text, sign); };
+    bool used = std::ranges::any_of(lexicon_.quotes, uses, &Quote::open);
+    for (Token token = 0; token < lexicon_.size(); ++token) {
+      used = used || (has(placed, token) && uses(lexicon_[token].text)) ||
+             std::ranges::any_of(lexicon_[token].seen, uses);
+    }
+    if (!used) stranger = {sign};
+  }
+  const Text blanks(24, ' ');
+  std::vector<Locator::Ending> endings{{blanks, stranger}, {blanks, {}}, {blanks, U"\x01"}};
+  if (!lexicon_.lines.significant || lexicon_.lines.optional) {
+    endings.insert(endings.begin(), {{U"\n\n\n\n", {}}, {U"\n\n\n\n", stranger}});
+  }
+  locator_ = Locator::calibrate(questioner_, read, unread, endings);
+  return locator_ ? std::optional(locator_->describe()) : std::nullopt;
+}
+
+}  // namespace gramlearn::learning

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+
+#include "learn/ask/locator.hpp"
+#include "learn/core/study.hpp"
+#include "learn/lex/lexicon.hpp"
+
+namespace gramlearn::learning {
+
+// Puts questions about tokens to an oracle that reads text.
+class Interpreter final : public Informant {
+ public:
+  Interpreter(Questioner& questioner, const Lexicon& lexicon)
+      : questioner_(questioner), lexicon_(lexicon) {}
+
+  std::vector<bool> valid(std::span<const Sentence> sentences) override;
+  [[nodiscard]] bool is_normal(Span sentence) const override {
+    return lexicon_.is_normal(sentence);
+  }
+  [[nodiscard]] bool locates() const override { return locator_.has_value(); }
+  std::vector<Reception> receive(std::span<const Sentence> prefixes) override;
+  bool is_read(Span sentence, std::size_t at) override;
+  bool is_lawless(Span sentence, std::size_t at) override;
+  [[nodiscard]] std::uint64_t cost() const override { return questioner_.queries(); }
+
+  // Learns to read the oracle's messages, from prefixes that the hypothesis reads and does not.
+  // Returns what it found, or nothing.
+  std::optional<std::string> calibrate(Study& study);
+
+ private:
+  [[nodiscard]] Prefix prefix_of(Span tokens) const;
+  [[nodiscard]] Reception read(const Locator::Reply& reply, const Prefix& prefix, Token last) const;
+
+  Questioner& questioner_;
+  const Lexicon& lexicon_;
+  std::optional<Locator> locator_;
+  absl::flat_hash_map<std::uint64_t, Reception> received_;  // the oracle gives a message only once
+};
+
+}  // namespace gramlearn::learning

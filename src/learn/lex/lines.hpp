@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "learn/lex/cutter.hpp"
+
+namespace gramlearn::learning {
+
+// Finds out what newlines and margins mean. Returns nothing if blanks are not free after all.
+std::optional<Lines> learn_lines(Questioner& questioner, std::span<const Pieces> seeds);
+
+// Drops the newlines that the syntax does not see, and gives the others and the margins their
+// tokens. The pieces still spell a valid input.
+Pieces with_line_tokens(Questioner& questioner, Lexicon& lexicon, const Pieces& pieces);
+
+}  // namespace gramlearn::learning

@@ -1,0 +1,149 @@
+#include "learn/lex/spelling.hpp"
+
+#include <bit>
+
+#include "learn/core/absorb.hpp"
+#include "learn/core/check.hpp"
+#include "learn/model/walk.hpp"
+#include "learn/propose/queue.hpp"
+
+namespace gramlearn::learning {
+
+Spelling::Spelling(Questioner& questioner, const Lexicon& lexicon, Token token,
+                   std::vector<Text> patterns, std::uint64_t seed)
+    : questioner_(questioner),
+      lexicon_(lexicon),
+      token_(token),
+      patterns_(std::move(patterns)),
+      study_(characters_.alphabet, *this, seed) {
+  characters_.alphabet.flat = true;
+  // What is a token of its own, or opens one, is seldom part of a word.
+  for (Token atom = 0; atom < characters_.size(); ++atom) {
+    const char32_t code = characters_[atom].text[0];
+    double& prior = characters_.alphabet.tokens[atom].prior;
+    if (is_alnum(code)) prior = 0.7;
+    if (has(TextView(is_digit(lexicon[token].pool[0][0]) ? U"_.+-beoxEX" : U"_.+-"), code))
+      prior = 5;
+    if (is_blank(code) || has(openers, code) || has(closers, code) || has(TextView(U"\"',;"), code))
+      prior = 0.05;
+  }
+}
+
+Sentence Spelling::tokens_of(TextView text) const {
+  Sentence tokens;
+  for (const char32_t code : text) tokens += characters_.atom_of(code);
+  return tokens;
+}
+
+// Other tokens fit some of the same places, and are no spellings of this one.
+bool Spelling::may_be_own(TextView text) const {
+  if (text.empty() || is_blank(text.front()) || is_blank(text.back())) return false;
+  const char32_t lead = lexicon_[token_].pool[0][0];
+  const auto leads_like = [](char32_t one, char32_t other) {
+    return is_digit(one) ? is_digit(other)
+                         : (is_word(one) ? is_word(other) && !is_digit(other) : one == other);
+  };
+  if (leads_like(lead, text[0])) return true;
+  if (lexicon_.find_literal(text) != none) return false;
+  for (Token other = 0; other < lexicon_.size(); ++other) {
+    const TokenType& type = lexicon_[other];
+    if (other != token_ && type.spelled_like == none && !type.pool.empty() &&
+        (type.kind == TokenType::Kind::word || is_sign(type.pool[0][0])) &&
+        leads_like(type.pool[0][0], text[0])) {
+      return false;
+    }
+  }
+  return std::ranges::any_of(text, is_word);
+}
+
+bool Spelling::fits(TextView text, std::size_t first_pattern) {
+  return std::all_of(patterns_.begin() + first_pattern, patterns_.end(), [&](const Text& pattern) {
+    return questioner_.accepts(filled(pattern, text));
+  });
+}
+
+bool Spelling::is_one_token(TextView text) {
+  if (!lexicon_.free_layout) {
+    return std::ranges::all_of(
+        text, [&](char32_t code) { return is_word(code) || has(lexicon_.connectors, code); });
+  }
+  bool digits = true;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const bool number_ends = digits && is_digit(text[at - 1]) && !is_digit(text[at]);
+    digits = digits && !is_letter(text[at - 1]);
+    if ((!is_word(text[at - 1]) || !is_word(text[at]) || number_ends) &&
+        fits(spliced(text, at, at, U" "))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::vector<bool> Spelling::valid(std::span<const Sentence> sentences) {
+  std::vector<Text> texts;
+  std::vector<Text> first_inputs;
+  for (const Sentence& sentence : sentences) {
+    texts.push_back(characters_.write(sentence));
+    if (may_be_own(texts.back())) first_inputs.push_back(filled(patterns_.front(), texts.back()));
+  }
+  questioner_.accepts(first_inputs);
+  const bool is_name =
+      is_plain_word(lexicon_[token_].pool[0]) && lexicon_[token_].pool[0].size() > 1;
+  std::vector<bool> found;
+  for (const Text& text : texts) {
+    // A reserved word is spelled like a name. That it is none is said elsewhere.
+    const bool reserved = is_name && text.size() > 1 && std::ranges::all_of(text, is_letter) &&
+                          may_be_own(text) && !fits(text) && fits(text + text.back() + text.back());
+    found.push_back(reserved || (lexicon_[token_].seen.contains(text) && fits(text)) ||
+                    (may_be_own(text) && fits(text) && is_one_token(text)));
+  }
+  return found;
+}
+
+void Spelling::learn() {
+  std::vector<Text> seen(lexicon_[token_].seen.begin(), lexicon_[token_].seen.end());
+  std::ranges::stable_sort(seen, {}, &Text::size);
+  seen.insert(seen.begin(), lexicon_[token_].pool.front());
+  for (const Text& text : seen) {
+    study_.note_seed(tokens_of(text));
+    for (const Token atom : tokens_of(text)) {
+      double& prior = characters_.alphabet.tokens[atom].prior;
+      prior = std::max(prior, 1.0);
+    }
+  }
+  // Guesses widen a label for less than an example does, so they go first.
+  Queue queue(study_);
+  const auto patience = [](std::size_t size) -> std::uint64_t { return 100 + 20 * size; };
+  std::size_t learned = 0;
+  for (const Text& text : seen) {
+    const Sentence tokens = tokens_of(text);
+    if (study_.explains(tokens) || !study_.valid(tokens)) continue;
+    learn_sentence(study_, tokens);
+    check_new_parts(study_);
+    if (std::has_single_bit(++learned)) queue.run({patience, Queue::likely, 400});
+  }
+  // Notations that take two new characters at once, which no single guess reaches.
+  std::vector<Text> notations{U".1", U"1.", U"1.1", U"1e1", U"1e-1", U"1e+1", U"1_1"};
+  for (char32_t letter = 'a'; letter <= 'z'; ++letter) notations.push_back({'0', letter, '1'});
+  for (const Text& text :
+       is_digit(seen.front()[0]) && lexicon_.free_layout ? notations : std::vector<Text>()) {
+    if (study_.explains(tokens_of(text)) || !study_.valid(tokens_of(text))) continue;
+    learn_example(study_, tokens_of(text));
+    check_new_parts(study_);
+  }
+  // A bound on values, such as an exponent's, can use up one run without any gain in shape.
+  for (const double floor : {0.002, Queue::likely}) {
+    queue.run({patience, floor, 500 + 100 * study_.network.size()});
+  }
+  for (int round = 0; round < 4 && check_at_random(study_, 2 * study_.network.size()) < 1;
+       ++round) {
+  }
+}
+
+Text Spelling::draw(Random& random) const {
+  const Network& network = study_.network;
+  return characters_.write(random_rest(network, network.rule(Network::root).start, random,
+                                       static_cast<int>(1 + random.below(6)), 0));
+}
+
+}  // namespace gramlearn::learning

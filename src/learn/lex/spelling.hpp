@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "learn/core/study.hpp"
+#include "learn/lex/lexicon.hpp"
+
+namespace gramlearn::learning {
+
+// The spellings of one kind of word: the same learner, one level down.
+class Spelling final : private Informant {
+ public:
+  // Each of `patterns` is a valid input with a blank to fill for the word.
+  Spelling(Questioner& questioner, const Lexicon& lexicon, Token token, std::vector<Text> patterns,
+           std::uint64_t seed);
+
+  void learn();
+  [[nodiscard]] bool spells(TextView text) const { return study_.explains(tokens_of(text)); }
+  [[nodiscard]] Text draw(Random& random) const;
+  [[nodiscard]] const Network& network() const { return study_.network; }
+
+ private:
+  std::vector<bool> valid(std::span<const Sentence> sentences) override;
+  [[nodiscard]] std::uint64_t cost() const override { return questioner_.queries(); }
+  [[nodiscard]] Sentence tokens_of(TextView text) const;
+  [[nodiscard]] bool may_be_own(TextView text) const;
+  bool fits(TextView text, std::size_t first_pattern = 0);
+  bool is_one_token(TextView text);
+
+  Questioner& questioner_;
+  const Lexicon& lexicon_;
+  Token token_;
+  std::vector<Text> patterns_;
+  Lexicon characters_ = Lexicon::of_characters();
+  Study study_;
+};
+
+}  // namespace gramlearn::learning

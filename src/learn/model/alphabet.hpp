@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "learn/model/sentence.hpp"
+
+namespace gramlearn::learning {
+
+// All that the learner of syntax knows about a token. How it is spelled is the lexer's business.
+struct Traits {
+  enum class Role : std::uint8_t {
+    sign,     // punctuation, or any single character
+    keyword,  // a fixed word
+    open,     // a name, a number or a string
+    unasked,  // stands only where an example puts it
+  };
+
+  Role role = Role::sign;
+  Token closer = none;  // for an opening bracket
+  bool closes = false;
+  Token also = none;  // a keyword that is not reserved is also this open token
+  // Tokens of one group, such as the digits, tend to share their fate.
+  std::uint32_t group = 0;
+  bool uniform = false;  // so much so that a few may stand for all
+  // How likely it is to be of any use, beside a token that the seeds show.
+  double prior = 1;
+};
+
+struct Alphabet {
+  std::vector<Traits> tokens;
+  // Tokens are characters: many share each place, and brackets may be plain text.
+  bool characters = false;
+  // The language is the spelling of one token, so it has no nonterminals.
+  bool flat = false;
+
+  const Traits& operator[](Token token) const { return tokens[token]; }
+  [[nodiscard]] Token size() const { return static_cast<Token>(tokens.size()); }
+
+  // What closes the brackets that the text leaves open.
+  [[nodiscard]] Sentence closers(Span text) const {
+    Sentence open;
+    for (const Token token : text) {
+      if (!open.empty() && open.back() == token) {
+        open.pop_back();
+      } else if (tokens[token].closer != none) {
+        open += tokens[token].closer;
+      }
+    }
+    return {open.rbegin(), open.rend()};
+  }
+
+  // Whether the text is one pair of brackets with what they hold.
+  [[nodiscard]] bool is_group(Span text) const {
+    return !characters && text.size() >= 2 && tokens[text.front()].closer == text.back() &&
+           balanced(text.substr(1, text.size() - 2));
+  }
+
+  // Whether the text could be a phrase, as far as brackets tell.
+  [[nodiscard]] bool balanced(Span text) const {
+    if (characters) return true;
+    Sentence open;
+    for (const Token token : text) {
+      if (tokens[token].closer != none) open += tokens[token].closer;
+      if (!tokens[token].closes) continue;
+      if (open.empty() || open.back() != token) return false;
+      open.pop_back();
+    }
+    return open.empty();
+  }
+};
+
+}  // namespace gramlearn::learning

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "learn/lex/reader.hpp"
+#include "learn/present/emit.hpp"
+
+// Questions about the grammar as it is written, where the learner's own sentences are always plain.
+namespace gramlearn::learning {
+
+// Finds the tokens that need a blank between them although longest match would not say so, and
+// those that need none although it would. Also finds those that take none, and those after which a
+// line goes on.
+void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details& details);
+
+// Finds the nonterminal that may stand inside each kind of string that has interpolation.
+void find_interpolations(Questioner& questioner, const Lexicon& lexicon, Study& study,
+                         Details& details);
+
+}  // namespace gramlearn::learning

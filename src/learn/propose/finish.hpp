@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "learn/propose/places.hpp"
+
+namespace gramlearn::learning {
+
+// Whether a prefix that was not read to its end may yet go on. A parser may blame the start of a
+// construct for what its end lacks, and does so in words of its own.
+bool is_doubtful(const Study& study, const Reception& reception);
+
+// A valid sentence that goes on from the place with a token that the parser seems to read there.
+std::optional<Sentence> finish(Study& study, const Place& place, Token token);
+
+}  // namespace gramlearn::learning

@@ -1,0 +1,248 @@
+// The priors only order the first guesses of each kind. After that their yield decides.
+#include "learn/propose/guesses.hpp"
+
+namespace gramlearn::learning {
+
+using Kind = Guess::Kind;
+
+Guesses::Guesses(Study& study)
+    : study_(study),
+      network_(study.network),
+      alphabet_(network_.alphabet()),
+      placed_(alphabet_.size()),
+      leaders_(alphabet_.size(), none) {
+  absl::flat_hash_set<std::uint64_t> seen;
+  std::vector<std::size_t> widths(alphabet_.size(), 3);
+  for (const Move& move : network_.live_moves()) {
+    const Label& label = move.label;
+    if (!seen.insert(key_of(label.callee, label.tokens, move.to)).second) continue;
+    moves_[network_[move.from].owner].push_back(move);
+    std::map<std::uint32_t, Token> firsts;
+    for (const Token token : label.tokens) {
+      ++placed_[token];
+      const Token first = firsts.try_emplace(alphabet_[token].group, token).first->second;
+      if (label.tokens.size() <= widths[token]) continue;
+      widths[token] = label.tokens.size();
+      leaders_[token] = first;
+    }
+    if (!study.informant.locates()) continue;
+    const std::vector<bool> readable = Chart(network_, move.to, {}).readable();
+    for (Token token = 0; token < alphabet_.size(); ++token) {
+      for (const Token last : readable[token] ? label.tokens + label.sample.back() : Sentence())
+        followers_.insert(key_of(last, token));
+    }
+  }
+  for (Token token = 0; token < alphabet_.size(); ++token) {
+    const Traits& traits = alphabet_[token];
+    if (!placed_[token] && traits.role == Traits::Role::keyword && traits.prior >= 1)
+      homeless_ += token;
+  }
+  for (const NonterminalId rule :
+       alphabet_.flat ? std::vector<NonterminalId>() : network_.live_rules()) {
+    callees_.push_back({rule, study.probes(rule, 3)});
+  }
+}
+
+double Guesses::prior_of(Token token) const {
+  if (alphabet_[token].role == Traits::Role::unasked || network_.is_scoped({&token, 1})) return 0;
+  return alphabet_[token].prior * (has(homeless_, token) ? 3 : 1);
+}
+
+void Guesses::at(const Place& place, const std::vector<bool>& readable, const Offer& offer) const {
+  single_tokens(place, offer);
+  swaps(place, offer);
+  links(place, readable, offer);
+  calls(place, offer);
+  chunks(place, offer);
+}
+
+double Guesses::probe_prior(const Place& place, Token token) const {
+  const State& state = network_[place.state];
+  const Traits& traits = alphabet_[token];
+  // A token is likeliest beside its like, and a keyword also after one.
+  const auto kin = static_cast<double>(std::ranges::count_if(state.edges, [&](const Edge& edge) {
+    return alphabet_[edge.label.sample[0]].role == traits.role;
+  }));
+  const Token last = place.access.empty() ? none : place.access.back();
+  const bool after_keyword = last == none || alphabet_[last].role == Traits::Role::keyword;
+  const double company = 1 + std::min(kin, 8.0) + (after_keyword ? 1 : 0);
+  if (placed_[token] == 0)
+    return (has(homeless_, token) || traits.role == Traits::Role::open ? 0.002 : 0.001) * company *
+           company;
+  const bool familiar = followers_.contains(key_of(last, token)) || has(state.exit, token);
+  const bool follower = leaders_[token] != none && leaders_[token] != token &&
+                        placed_[token] <= placed_[leaders_[token]];
+  const double spread = std::min(placed_[token] + 1, 6);
+  return (familiar ? 0.02
+                   : 0.0005 * spread * (traits.role == Traits::Role::keyword ? company : 3)) *
+         (follower ? 0.1 : 1);
+}
+
+void Guesses::single_tokens(const Place& place, const Offer& offer) const {
+  const State& state = network_[place.state];
+  const State& start = network_[network_.rule(state.owner).start];
+  const auto first = std::ranges::find(start.edges, start.heir, &Edge::to);
+  // What led here, if it is an operand that a list could repeat.
+  Sentence item;
+  for (const Edge& edge :
+       state.parent == none ? std::span<const Edge>() : network_[state.parent].edges) {
+    const Label& label = edge.label;
+    if (edge.to == place.state && (label.is_call() || label.tokens.size() > 1 ||
+                                   alphabet_[label.sample[0]].role == Traits::Role::open))
+      item = label.sample;
+  }
+  for (Token token = 0; token < alphabet_.size(); ++token) {
+    const Traits& traits = alphabet_[token];
+    const Span middle(&token, 1);
+    const double prior = prior_of(token);
+    if (prior == 0 || (traits.closes && !alphabet_.characters)) continue;
+    if (study_.informant.locates()) {
+      offer({Kind::probe, middle, none, prior * probe_prior(place, token),
+             // A keyword must stand somewhere, so its failures elsewhere do not count against it.
+             has(homeless_, token) ? none : token, traits.group, placed_[token] == 0});
+      // A scoped word is viable everywhere, and valid only here and there.
+      if (!has(homeless_, token)) continue;
+    }
+    if (traits.closer != none && !alphabet_.characters) {
+      offer({Kind::insert, Sentence{token, traits.closer}, place.state, 0.01 * prior, token, 0});
+      continue;
+    }
+    offer({Kind::insert, middle, place.state, 0.01 * prior, token, traits.group});
+    if (alphabet_.characters && traits.group != 0 && !alphabet_.flat) continue;
+    if (!item.empty()) {
+      offer({Kind::repeat, token + item, place.state, 0.01 * prior, token, traits.group});
+    } else if (alphabet_.flat && first != start.edges.end() && state.parent != none) {
+      offer({Kind::repeat, token + first->label.sample, first->to, 0.005 * prior, token,
+             traits.group});
+    }
+  }
+}
+
+void Guesses::swaps(const Place& place, const Offer& offer) const {
+  for (const Edge& edge : network_[place.state].edges) {
+    const Label& label = edge.label;
+    const bool usual =
+        place.own() && (network_[edge.to].parent == place.state || alphabet_.characters);
+    if (label.is_call() || (!usual && !alphabet_.characters)) continue;
+    const Traits& present = alphabet_[label.sample[0]];
+    if (alphabet_.characters ? present.role == Traits::Role::unasked
+                             : present.closer != none || present.closes) {
+      continue;
+    }
+    std::uint64_t groups = 0;
+    for (const Token token : label.tokens) groups |= std::uint64_t{1} << alphabet_[token].group;
+    const auto size = static_cast<double>(label.tokens.size());
+    for (Token token = 0; token < alphabet_.size(); ++token) {
+      const Traits& traits = alphabet_[token];
+      if (label.reads(token) || (!alphabet_.characters && (traits.closer != none || traits.closes)))
+        continue;
+      double prior = prior_of(token) * (traits.role == present.role ? 0.02 : 0.005);
+      if (alphabet_.characters) {
+        const bool akin = traits.group != 0 && (groups >> traits.group & 1U) != 0;
+        prior = akin ? (usual ? 0.3 : 1.5) : prior * std::min(1 + size / 3, 12.0);
+      } else {
+        prior *= leaders_[token] != none && label.reads(leaders_[token]) ? 20 : std::min(size, 5.0);
+      }
+      // Each edge has a fate of its own.
+      offer({Kind::swap,
+             {&token, 1},
+             edge.to,
+             prior * (usual ? 1 : 0.1),
+             token,
+             static_cast<std::uint32_t>(key_of(label.sample, traits.group))});
+    }
+  }
+}
+
+void Guesses::links(const Place& place, const std::vector<bool>& readable,
+                    const Offer& offer) const {
+  const State& state = network_[place.state];
+  const double scale = alphabet_.characters ? 2 : 1;
+  if (!state.final) offer({Kind::link, {}, none, 0.1 * scale, 0, 2});
+  const auto moves = moves_.find(state.owner);
+  const auto is_near = [&](StateId id) {
+    return std::ranges::count(state.edges, id, &Edge::to) > 0 || id == place.state ||
+           id == state.parent;
+  };
+  for (const Move& move : moves == moves_.end() ? std::span<const Move>() : moves->second) {
+    const Label& label = move.label;
+    if (move.from == place.state || network_.is_scoped(label.sample)) continue;
+    // Near edges are options and loops. A far one is likelier if others lead there too.
+    const bool near = is_near(move.from) || move.to == place.state;
+    const std::uint32_t nearness = near ? 2 : (network_[move.to].arrivals.size() > 1 ? 1 : 0);
+    // Where probes tell which tokens may come, they find the far ones for less.
+    if (!near && study_.informant.locates() && !readable[label.sample[0]]) continue;
+    const double prior = nearness == 2 ? 0.1 : (nearness == 1 ? 0.02 : 0.005);
+    // The sample may be readable here already, and the rest of the label not.
+    const auto unread =
+        std::ranges::find_if(label.tokens, [&](Token token) { return !readable[token]; });
+    const bool by_sample = unread == label.tokens.end() || !readable[label.sample[0]];
+    offer({Kind::link, by_sample ? Span(label.sample) : Span(&*unread, 1), move.to, prior * scale,
+           key_of(label.sample, move.to), nearness});
+  }
+}
+
+void Guesses::calls(const Place& place, const Offer& offer) const {
+  const State& state = network_[place.state];
+  for (const Callee& callee : callees_) {
+    const bool group = network_.rule(callee.rule).bracket != none;
+    std::vector<StateId> targets;
+    for (const Edge& edge : state.edges) {
+      const Label& label = edge.label;
+      if (label.callee != callee.rule && network_.may_start(callee.rule, label.sample[0]) &&
+          (group || derives(network_, callee.rule, label.sample)))
+        targets.push_back(edge.to);
+    }
+    for (const Sentence& phrase : callee.phrases) {
+      const std::uint64_t item = key_of(callee.rule, phrase);
+      if (!study_.informant.locates())
+        offer({Kind::call, phrase, place.state, 0.01, item, callee.rule});
+      for (const StateId to : targets)
+        offer({Kind::call, phrase, to, group ? 0.02 : 0.1, item + 1, callee.rule + 1000});
+    }
+  }
+}
+
+void Guesses::chunks(const Place& place, const Offer& offer) const {
+  const State& state = network_[place.state];
+  const Token last = place.access.empty() ? none : place.access.back();
+  for (const Chunk& chunk : study_.evidence.chunks) {
+    const auto offer_at = [&](StateId resume, double prior) {
+      const Sentence& rest = network_[resume].exit;
+      const int agreeing = (chunk.before == last ? 1 : 0) +
+                           (chunk.after == (rest.empty() ? none : rest.front()) ? 1 : 0);
+      if (agreeing == 0 && study_.informant.locates()) return;
+      prior *= (agreeing == 2 ? 20 : 1 + 4 * agreeing);
+      offer({Kind::chunk, chunk.phrase, resume, prior, key_of(chunk.phrase, agreeing),
+             static_cast<std::uint32_t>(agreeing)});
+      if (agreeing > 0 && !study_.informant.locates()) recasts(chunk, resume, offer);
+    };
+    if (network_.is_scoped(chunk.phrase)) continue;
+    offer_at(place.state, chunk.displaced.empty() ? 0.003 : 0.001);
+    for (const Edge& edge : state.edges) {
+      if (edge.label.sample == chunk.displaced) offer_at(edge.to, 0.01);
+    }
+  }
+}
+
+void Guesses::recasts(const Chunk& chunk, StateId resume, const Offer& offer) const {
+  std::vector<std::size_t> slots;
+  Sentence phrase = chunk.phrase;
+  for (std::size_t at = 0; at < phrase.size(); ++at) {
+    if (alphabet_[phrase[at]].role != Traits::Role::keyword) continue;
+    if (slots.empty() && at > 0) return;
+    if (slots.size() < 2) slots.push_back(at);
+  }
+  if (slots.empty()) return;
+  for (const Token first : homeless_) {
+    phrase = chunk.phrase;
+    phrase[slots[0]] = first;
+    offer({Kind::recast, phrase, resume, 0.01, first, 0});
+    for (const Token second : slots.size() > 1 ? homeless_ : Sentence()) {
+      phrase[slots[1]] = second;
+      if (second != first) offer({Kind::recast, phrase, resume, 0.001, key_of(first, 2), 1});
+    }
+  }
+}
+
+}  // namespace gramlearn::learning

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "learn/propose/places.hpp"
+
+namespace gramlearn::learning {
+
+// Something that might follow a place: `middle`, and then the exit of the state `resume`, if any.
+struct Guess {
+  enum class Kind : std::uint8_t {
+    probe,   // a token, with no idea of what follows; needs a parser that says where it stopped
+    swap,    // a token in the place of an edge's own
+    insert,  // a token, and then the place's own exit
+    repeat,  // a token, and then what led to the place, or a first edge, once more
+    link,    // an edge of another state, or the end
+    call,    // a phrase of a nonterminal, where its shortest phrase stands or nothing does
+    chunk,   // what an example added elsewhere
+    recast,  // the same, with keywords that have no place yet
+  };
+
+  Kind kind;
+  Span middle;
+  StateId resume;
+  double prior;
+  std::uint64_t item;   // what is guessed, whatever the place
+  std::uint32_t group;  // items of one group share their fate at one place
+  bool fresh = false;   // it would bring a token that stands nowhere yet
+};
+
+// Every guess that the hypothesis suggests, by place. A new kind of guess belongs here.
+class Guesses {
+ public:
+  explicit Guesses(Study& study);
+  // `readable` has the tokens that the hypothesis reads there.
+  // `middle` is valid only during the call of `offer`.
+  void at(const Place& place, const std::vector<bool>& readable,
+          const std::function<void(const Guess&)>& offer) const;
+
+ private:
+  using Offer = std::function<void(const Guess&)>;
+  void single_tokens(const Place& place, const Offer& offer) const;
+  void swaps(const Place& place, const Offer& offer) const;
+  void links(const Place& place, const std::vector<bool>& readable, const Offer& offer) const;
+  void calls(const Place& place, const Offer& offer) const;
+  void chunks(const Place& place, const Offer& offer) const;
+  void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;
+  [[nodiscard]] double probe_prior(const Place& place, Token token) const;
+  [[nodiscard]] double prior_of(Token token) const;
+
+  struct Callee {
+    NonterminalId rule;
+    std::vector<Sentence> phrases;
+  };
+
+  const Study& study_;
+  const Network& network_;
+  const Alphabet& alphabet_;
+  std::vector<int> placed_;                       // by token: how many edges read it
+  absl::flat_hash_set<std::uint64_t> followers_;  // tokens that are neighbours somewhere
+  // By token: the first token of the widest set that it is in. Most of a set share their places.
+  Sentence leaders_;
+  Sentence homeless_;  // keywords that are known to exist, and stand nowhere yet
+  std::vector<Callee> callees_;
+  std::map<NonterminalId, std::vector<Move>> moves_;  // one for each label and target
+};
+
+}  // namespace gramlearn::learning

@@ -1,0 +1,263 @@
+#include "learn/propose/queue.hpp"
+
+#include "learn/core/absorb.hpp"
+#include "learn/core/check.hpp"
+#include "learn/propose/finish.hpp"
+
+namespace gramlearn::learning {
+namespace {
+
+constexpr std::size_t batch_size = 32;
+
+// A probe that fails rules out every guess that starts with its token, and one that holds may
+// bring a whole construct. Over characters, a link or the rest of a range is worth many single
+// members of a label.
+double worth_of(Guess::Kind kind, double prior, const Alphabet& alphabet) {
+  if (alphabet.characters && kind == Guess::Kind::link) return 20;
+  if (alphabet.characters && kind == Guess::Kind::swap) return prior >= 0.05 ? 40 : 1;
+  return kind == Guess::Kind::probe ? 12 : (kind == Guess::Kind::recast ? 6 : 1);
+}
+
+std::uint64_t count_tokens(const Network& network) {
+  absl::flat_hash_set<Token> used;
+  for (const StateId id : network.live_states()) {
+    for (const Edge& edge : network[id].edges)
+      used.insert(edge.label.tokens.begin(), edge.label.tokens.end());
+  }
+  return used.size();
+}
+
+std::uint64_t place_key(const Network& network, const Place& place) {
+  return key_of(network[place.state].owner, place.access);
+}
+
+}  // namespace
+
+std::vector<Queue::Entry> Queue::gather(double floor) {
+  const Network& network = study_.network;
+  const Guesses guesses(study_);
+  places_ = places_of(study_);
+  offered_ = 0;
+  std::vector<Entry> entries;
+  for (std::uint32_t at = 0; at < places_.size(); ++at) {
+    const std::uint64_t place = place_key(network, places_[at]);
+    const Sentence prefix =
+        study_.home(network[places_[at].state].owner, places_[at].access).left + places_[at].access;
+    const std::vector<bool> readable = chart_of(network, prefix).readable();
+    const State& state = network[places_[at].state];
+    const std::uint64_t likeness =
+        key_of(network.rule(state.owner).family, state.exit,
+               prefix.empty() || network.alphabet()[prefix.back()].role == Traits::Role::open
+                   ? none
+                   : prefix.back());
+    guesses.at(places_[at], readable, [&](const Guess& guess) {
+      ++offered_;
+      constexpr double max_lift = 100;  // of a prior by its yield
+      const double prior = guess.prior * places_[at].weight;
+      const double worth = worth_of(guess.kind, prior, network.alphabet()) *
+                           (network.alphabet().characters ? 1 : places_[at].value) *
+                           (guess.fresh ? 3 : 1);
+      if (prior * worth * max_lift < floor ||
+          (guess.kind == Guess::Kind::probe && readable[guess.middle[0]]))
+        return;
+      const std::uint64_t key = key_of(
+          place, guess.middle, guess.resume == none ? 0 : key_of(network[guess.resume].exit));
+      if (asked_.contains(key) || explained_.contains(key) ||
+          (!guess.middle.empty() && dead_ends_.contains(key_of(place, guess.middle[0])))) {
+        return;
+      }
+      const Yield::Features features{
+          yield_.feature(key_of(guess.kind)), yield_.feature(key_of(guess.kind, 1, guess.item)),
+          yield_.feature(key_of(guess.kind, 2, place)),
+          yield_.feature(key_of(guess.kind, 3, place, guess.group)),
+          yield_.feature(key_of(guess.kind, 4, places_[at].own(), guess.fresh,
+                                guess.kind == Guess::Kind::probe ? guess.group : 0,
+                                std::ilogb(guess.prior) + 64))};
+      Entry entry{0,
+                  guess.kind,
+                  at,
+                  {},
+                  guess.resume,
+                  prior,
+                  worth,
+                  key,
+                  guess.kind == Guess::Kind::probe ? key_of(likeness, guess.middle[0]) : 0,
+                  features};
+      if ((entry.chance = chance_of(entry)) < floor) return;
+      entry.middle = guess.middle;
+      entries.push_back(std::move(entry));
+    });
+  }
+  return entries;
+}
+
+// Places that begin and end alike mostly refuse the same tokens.
+double Queue::chance_of(const Entry& entry) const {
+  const auto refusals = refusals_.find(entry.likeness);
+  return Yield::chance(entry.prior, entry.features) * entry.worth /
+         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
+}
+
+Sentence Queue::phrase_of(const Entry& entry) const {
+  const Sentence head = places_[entry.place].access + entry.middle;
+  return entry.resume == none ? head : head + study_.network[entry.resume].exit;
+}
+
+Context Queue::context_of(const Entry& entry) const {
+  const Place& place = places_[entry.place];
+  return study_.home(study_.network[place.state].owner, place.access);
+}
+
+// Whether the guess still makes sense, and the hypothesis does not answer it.
+bool Queue::is_open_question(const Entry& entry) {
+  const Network& network = study_.network;
+  const Place& place = places_[entry.place];
+  if (!network[place.state].alive || (entry.resume != none && !network[entry.resume].alive))
+    return false;
+  const Context context = context_of(entry);
+  const Sentence phrase = phrase_of(entry);
+  if (entry.kind != Guess::Kind::probe) {
+    return (!phrase.empty() || network[place.state].owner == Network::root) &&
+           network.alphabet().balanced(phrase) &&
+           study_.informant.is_normal(context.around(phrase)) &&
+           !study_.explains(context.around(phrase));
+  }
+  const Sentence prefix = context.left + phrase;
+  return chart_of(network, prefix).reached() + 1 == prefix.size();
+}
+
+bool Queue::learn_guess(const Entry& entry) {
+  const Context context = context_of(entry);
+  const Sentence sentence = context.around(phrase_of(entry));
+  const std::size_t at = context.left.size() + places_[entry.place].access.size();
+  if (!study_.informant.is_read(sentence, at) ||
+      (!is_plain(entry) && study_.informant.is_lawless(sentence, at)))
+    return false;
+  learn_example(study_, sentence);
+  return true;
+}
+
+// Where anything goes, only single known tokens are worth learning.
+bool Queue::is_plain(const Entry& entry) const {
+  return entry.middle.size() == 1 && entry.kind <= Guess::Kind::insert &&
+         places_[entry.place].own() && study_.network.alphabet()[entry.middle[0]].prior >= 1;
+}
+
+bool Queue::learn_probe(const Entry& entry, bool viable) {
+  const Place& place = places_[entry.place];
+  const Token token = entry.middle[0];
+  // A parser that reads ahead, or checks more than syntax, makes some prefixes look viable in vain.
+  const std::array excuses{key_of(token), place_key(study_.network, place),
+                           key_of(token, place.access.empty() ? none : place.access.back()),
+                           key_of(none, place.access.empty() ? none : place.access.back())};
+  if (unfinished_[excuses[0]] >= 6 || unfinished_[excuses[1]] >= 3 ||
+      unfinished_[excuses[2]] >= 2 ||
+      (unfinished_[excuses[3]] >= 6 && !place.access.empty() &&
+       study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword)) {
+    return false;
+  }
+  const std::optional<Sentence> sentence = finish(study_, place, token);
+  const std::size_t at = context_of(entry).left.size() + place.access.size();
+  if (sentence && study_.informant.is_read(*sentence, at) &&
+      (is_plain(entry) || !study_.informant.is_lawless(*sentence, at)) &&
+      learn_sentence(study_, *sentence))
+    return true;
+  for (const std::uint64_t excuse : excuses) unfinished_[excuse] += viable ? 1 : 0;
+  return false;
+}
+
+std::size_t Queue::ask(const std::vector<Entry>& batch) {
+  std::vector<Sentence> prefixes;
+  std::vector<Sentence> sentences;
+  for (const Entry& entry : batch) {
+    const Context context = context_of(entry);
+    if (entry.kind == Guess::Kind::probe) {
+      prefixes.push_back(context.left + phrase_of(entry));
+    } else {
+      sentences.push_back(context.around(phrase_of(entry)));
+    }
+  }
+  const std::vector<Reception> viable = study_.informant.receive(prefixes);
+  const std::vector<bool> valid = study_.informant.valid(sentences);
+  auto next_viable = viable.begin();
+  auto next_valid = valid.begin();
+  std::size_t gains = 0;
+  for (const Entry& entry : batch) {
+    const bool probe = entry.kind == Guess::Kind::probe;
+    const Reception* reception = probe ? &*next_viable++ : nullptr;
+    if (!(probe ? reception->viable || is_doubtful(study_, *reception) : *next_valid++)) {
+      if (probe)
+        dead_ends_.insert(key_of(place_key(study_.network, places_[entry.place]), entry.middle[0]));
+    } else if (is_open_question(entry) &&
+               (probe ? learn_probe(entry, reception->viable) : learn_guess(entry))) {
+      Yield::succeed(entry.features);
+      if (probe) refusals_[entry.likeness] -= 4;
+      // A repair may take too much back, and asking again is free.
+      if (++successes_[entry.key] < 3) asked_.erase(entry.key);
+      ++gains;
+    }
+  }
+  return gains;
+}
+
+std::optional<std::size_t> Queue::run_round(double floor) {
+  std::vector<Entry> heap = gather(floor);
+  if (heap.empty()) return std::nullopt;
+  const auto by_chance = [](const Entry& one, const Entry& other) {
+    return std::pair(one.chance, one.key) < std::pair(other.chance, other.key);
+  };
+  std::ranges::make_heap(heap, by_chance);
+  std::size_t gains = 0;
+  std::vector<Entry> batch;
+  // Gathering is worth its time only once in so many questions.
+  for (std::size_t left = batch_size + offered_ / 200; left > 0 && !heap.empty();) {
+    std::ranges::pop_heap(heap, by_chance);
+    Entry& entry = heap.back();
+    const double chance = chance_of(entry);
+    if (chance < 0.8 * entry.chance && chance >= floor) {
+      entry.chance = chance;
+      std::ranges::push_heap(heap, by_chance);
+      continue;
+    }
+    if (chance >= floor && !is_open_question(entry)) {
+      explained_.insert(entry.key);
+    } else if (chance >= floor && asked_.insert(entry.key).second) {
+      Yield::choose(entry.prior, entry.features);
+      if (entry.kind == Guess::Kind::probe) ++refusals_[entry.likeness];
+      batch.push_back(std::move(entry));
+      --left;
+    }
+    heap.pop_back();
+    if (batch.size() == batch_size) gains += ask(std::exchange(batch, {}));
+  }
+  return gains + ask(batch);
+}
+
+void Queue::run(Effort effort, const std::function<void()>& on_checked) {
+  const std::uint64_t start = study_.informant.cost();
+  std::uint64_t latest_gain = start;
+  const std::uint64_t limit = latest_gain + effort.limit;
+  // Odd corners add to the size without end, but not to the tokens.
+  const auto is_patient = [&] {
+    constexpr std::uint64_t max_tokens = 105;
+    const std::uint64_t tokens = std::min(count_tokens(study_.network), max_tokens);
+    const std::uint64_t end = limit + effort.limit_by_tokens * tokens * tokens;
+    study_.grows_until = end + std::max<std::uint64_t>(2000, (end - start) / 8);
+    return study_.informant.cost() <
+           std::min(end, latest_gain + effort.patience(study_.network.size()));
+  };
+  // Only guesses near the best are gathered, which keeps the rounds cheap.
+  for (double bar = likely; bar >= effort.floor && is_patient();) {
+    const std::optional<std::size_t> gains = run_round(bar);
+    if (!gains) bar /= 2;
+    if (!gains) explained_.clear();
+    if (gains.value_or(0) == 0) continue;
+    check_new_parts(study_);
+    if (study_.network.alphabet().characters) explained_.clear();
+    latest_gain = study_.informant.cost();
+    if (on_checked) on_checked();
+  }
+  study_.grows_until = -1;
+}
+
+}  // namespace gramlearn::learning
