@@ -322,6 +322,12 @@ class Emitter {
     }
     for (Token token = 0; token < lexicon_.size(); ++token) {
       const TokenType& type = lexicon_[token];
+      // Until the oracle has been asked, words are safer apart.
+      if (!details_.contacts_known && tokens_.contains(token) && !type.example().empty() &&
+          type.kind != TypeKind::quoted && is_alnum(type.example().back())) {
+        lexis.apart.push_back(
+            {tokens_[token], CharSet('0', '9') | CharSet('A', 'Z') | CharSet('a', 'z')});
+      }
       if (type.kind != TypeKind::literal) continue;
       if (tokens_.contains(token) && lexicon_.alphabet[token].also != none)
         lexis.soft.push_back(tokens_[token]);

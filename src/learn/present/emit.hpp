@@ -18,6 +18,7 @@ struct Details {
   std::map<Token, CharSet> touch;
   std::map<Token, CharSet> glue;
   std::map<std::pair<Token, CharSet>, int> contacts_asked;  // how often
+  bool contacts_known = false;
   std::vector<TokenScope> scopes;
 };
 

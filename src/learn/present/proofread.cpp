@@ -184,6 +184,7 @@ void find_continuing_tokens(Questioner& questioner, Lexicon& lexicon, Study& stu
 }  // namespace
 
 void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details& details) {
+  details.contacts_known = true;
   if (!reader.lexicon.free_layout) return;
   find_continuing_tokens(questioner, reader.lexicon, study);
   ContactStudy contacts(questioner, reader.lexicon, study, details);

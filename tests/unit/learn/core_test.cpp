@@ -36,6 +36,7 @@ TEST(Shrink, LeavesOneNewThingInPlainSurroundings) {
 TEST(Absorb, ClosesAGapInTheInnermostNonterminal) {
   Classroom room(statements, prints);
   learn_example(room.study, U"Pa!;");
+  check_new_parts(room.study);
   room.expect({U"P(a!+b!)*c!;"}, {U"P(a)!;", U"Pa!!;"});
 }
 
@@ -54,23 +55,24 @@ TEST(Absorb, TurnsARepetitionIntoALoop) {
 
 TEST(Operand, IsFoundWhereANameMayStandInBrackets) {
   Classroom room(statements, R"(s ::= "")");
-  const std::vector<Sentence> seeds{U"Pa+b;", U"Wb*cD(a-c)/b;", U"Pc;WaDb;"};
+  const std::vector<Sentence> seeds{U"Pa+b;", U"Wb*cDa-c;", U"P(a)+c/b;WaDb;"};
   room.study.evidence.seeds = seeds;
   for (const Span seed : seeds) room.study.note_seed(seed);
   find_operand(room.study, seeds, U"(");
+  consolidate(room.study);
   learn_sentence(room.study, U"WaDb;");
   room.expect({U"Wa*(b-c)Dc/a+b;"}, {U"Wa*Db;", U"W(aDb;"});
 }
 
 TEST(Factor, MakesANonterminalOfWhatTwoPlacesShare) {
-  const char* twice =
-      R"(s ::= "P" [abcde] ([-+*/<>] [abcde] | "." [ab] "!"? | "?" "a" ":" [ab])* ";"
-                             | "W" [abcde] ([-+*/<>] [abcde] | "." [ab] "!"? | "?" "a" ":" [ab])* "D")";
+  const char* twice = R"(
+    s ::= "P" "~"* [abcde] ("!" | ".X")? ([-+*/<>] "~"* [abcde] ("!" | ".X")?)* ";"
+      | "W" "~"* [abcde] ("!" | ".X")? ([-+*/<>] "~"* [abcde] ("!" | ".X")?)* "D")";
   Classroom room(twice, twice);
-  ASSERT_TRUE(factor(room.study));
   consolidate(room.study);
+  ASSERT_TRUE(factor(room.study));
   EXPECT_EQ(room.study.network.live_rules().size(), 2);
-  room.expect({U"Wb*c.a!<dD", U"Pe/a?a:b;"}, {U"Wa;", U"PaD"});
+  room.expect({U"Wb*c!<~dD", U"Pe/a.X;"}, {U"Wa;", U"PaD"});
 }
 
 TEST(Factor, LeavesPlacesApartThatShareOnePhraseByChance) {
@@ -80,12 +82,18 @@ TEST(Factor, LeavesPlacesApartThatShareOnePhraseByChance) {
   EXPECT_EQ(room.study.network.live_rules().size(), 1);
 }
 
+TEST(Factor, FindsRecursionBetweenTwoLayers) {
+  Classroom room(R"(s ::= "a" | "B" s "E")", R"(s ::= "a" | "BaE" | "BBaEE")");
+  consolidate(room.study);
+  ASSERT_TRUE(factor(room.study));
+  room.expect({U"BBBBaEEEE"}, {U"BBBaEE", U"BaEE"});
+}
+
 TEST(Spread, OffersAWayOnToTheStatesThatResembleItsOwn) {
-  Classroom room(R"(s ::= ("P" [abc] | "QQ" [abc]) ([-+] [abc])* "!"? | "R" [abc] ([-+] [abc])*)",
-                 R"(s ::= "P" [abc] ([-+] [abc])* "!"? | "QQ" [abc] ([-+] [abc])*
-                        | "R" [abc] ([-+] [abc])*)");
-  while (spread(room.study)) room.study.network.settle();
-  room.expect({U"QQa+b!", U"Ra-c"}, {U"Ra!"});
+  Classroom room(R"(s ::= ("P" | "QQ") ("ab" | "cd" | "!") | "R" ("ab" | "cd"))",
+                 R"(s ::= "P" ("ab" | "cd" | "!") | "QQ" ("ab" | "cd") | "R" ("ab" | "cd"))");
+  for (bool changed = true; changed;) changed = spread(room.study);
+  room.expect({U"QQ!", U"Rcd"}, {U"R!"});
 }
 
 TEST(Refute, KeepsTheTokensThatAreNotAtFault) {

@@ -114,16 +114,15 @@ TEST(Network, RollsBackToTheEarlierLanguage) {
   const Alphabet alphabet = one_letter_tokens();
   Network network = tangle(alphabet, 0);
   const Network earlier = network;
-  const StateId anything = network.add_state(Network::root, U"b");
-  network.set_final(anything, true);
-  for (const StateId from : {network.rule(Network::root).start, anything}) {
-    network.connect(from, Label::of(U"ab", 'a'), anything);
-  }
+  const StateId added = network.add_state(Network::root, U"b");
+  network.set_final(added, true);
+  network.connect(network.rule(Network::root).start, Label::of(U"ab", 'a'), added);
+  network.set_final(network.rule(Network::root).start, true);
   network.settle();
   ASSERT_NE(charted_language(network), charted_language(earlier));
   network.roll_back(earlier);
   EXPECT_EQ(charted_language(network), charted_language(earlier));
-  EXPECT_GT(network.add_state(Network::root, U"b"), anything);
+  EXPECT_GT(network.add_state(Network::root, U"b"), added);
 }
 
 TEST(FindLoop, FindsAListOfStatementsAndNoneInASequence) {
