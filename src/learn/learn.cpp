@@ -54,6 +54,7 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
   learned.stats.position_cue = findings.cue;
   until_stopped([&] { questioner.enter_phase("closing sample"); });
   learning::close_run(learned, seeds, questioner.oracle(), options.seed);
+  if (learned.stats.stop == StopReason::finished) learned.stats.stop = findings.guessing;
   learned.stats.rejected_seeds = learning::refused_seeds(seeds, questioner);
   learned.stats.constraints = std::move(findings.constraints);
   questioner.fill(learned.stats);

@@ -213,6 +213,17 @@ class Run {
     learn_seeds();
   }
 
+  // What guesses add is imprecise until the later phases, so those keep a quarter of any budget.
+  bool has_budget_for_guesses() {
+    const Budget& budget = options_.budget;
+    const CachingOracle& oracle = questioner_.oracle();
+    if (budget.max_queries && oracle.queries() > *budget.max_queries - *budget.max_queries / 4)
+      findings_.guessing = StopReason::query_budget;
+    if (budget.max_seconds && oracle.seconds() > 0.75 * *budget.max_seconds)
+      findings_.guessing = StopReason::time_budget;
+    return findings_.guessing == StopReason::finished;
+  }
+
   void guess() {
     if (lexicon_.free_layout && !options_.black_box)
       findings_.cue = interpreter_.calibrate(study_).value_or("");
@@ -225,7 +236,7 @@ class Run {
     };
     queue_.run({lexicon_.free_layout ? +over_tokens : +over_characters, 1e-5,
                 lexicon_.free_layout ? 4'000 : 10'000 + 300 * study_.network.size(),
-                lexicon_.free_layout ? 14U : 0U},
+                lexicon_.free_layout ? 14U : 0U, [&] { return has_budget_for_guesses(); }},
                [&] {
                  if (!learn_seeds()) keep();
                });

@@ -16,6 +16,7 @@ struct Findings {
   std::vector<Constraint> constraints;
   std::vector<bool> foreseen;  // for each seed learned so far: whether it was parsed beforehand
   std::string cue;             // how the oracle's messages tell where it stopped
+  StopReason guessing = StopReason::finished;  // why the guesses ended
 };
 
 // Runs every phase. The seeds are valid, and shortest first. `findings` stays usable if the budget

@@ -118,11 +118,24 @@ def test_neither_jobs_nor_drivers_change_the_grammar():
     results = set()
     for driver, jobs, oracle in [("spawn", "2", plain), ("fork", "1", plain), ("auto", "3", plain),
                                  ("lines", "2", worker)]:
-        learn("--seeds", "seed.json", "--driver", driver, "--jobs", jobs, oracle=oracle)
+        # The two programs differ in their words and messages.
+        learn("--seeds", "seed.json", "--black-box", "--driver", driver, "--jobs", jobs,
+              oracle=oracle)
         assert stats()["stop"] == "finished"
         results.add((grammar(), stats()["queries"]))
     assert len(results) == 1
     assert parses(b'{"b": [[7], {"cd": 25}]}') and not parses(b"[1,]")
+
+
+def test_jobs_do_not_change_what_messages_teach():
+    worker = [sys.executable, CHECKOUT / "examples/workers/json_worker.py"]
+    Path("seed.json").write_text('{"a": [1, 20], "b": [[]]}')
+    results = set()
+    for jobs in ("1", "3"):
+        learn("--seeds", "seed.json", "--driver", "lines", "--jobs", jobs, oracle=worker)
+        results.add((grammar(), stats()["queries"]))
+    assert len(results) == 1
+    assert parses(b'{"b": [[7], {"cd": -2.5e3}]}')
 
 
 @pytest.mark.parametrize("budget, reason", [("--max-queries", "query"), ("--max-seconds", "time")])

@@ -6,7 +6,9 @@ import sqlite3
 import sys
 import warnings
 
-SQL_SYNTAX = re.compile("syntax error|incomplete input|unrecognized token|one statement|null char")
+# Each of these ends the parse, and leaves the rest of the statement unread.
+SQL_SYNTAX = re.compile("syntax error|incomplete input|unrecognized token|one statement|null char"
+                        "|JOIN clause is required")
 NO_STATEMENT = re.compile(r"(?:[ \t\n\f\r;]|--[^\n\0]*+|/\*(?:[^*\0]|\*(?!/))*+\*/)*+")
 
 

@@ -16,6 +16,8 @@ Questioner::Questioner(Oracle& oracle, const LearnOptions& options)
 
 std::vector<std::string> Questioner::prepare(std::span<const Text> texts) {
   oracle_.check_budget();
+  // Learning from chance answers would never end.
+  if (spot_checks_.size() >= rechecked_ + 8) check_consistency();
   std::vector<std::string> inputs;
   for (const Text& text : texts) {
     inputs.push_back(encode(text));
@@ -51,7 +53,8 @@ std::vector<Answer> Questioner::answers(std::span<const Text> texts) {
 }
 
 void Questioner::check_consistency() {
-  std::vector<std::string> inputs = std::exchange(spot_checks_, {});
+  rechecked_ = spot_checks_.size();
+  std::vector<std::string> inputs = spot_checks_;
   const auto decided = [](std::optional<Verdict> verdict) {
     return verdict == Verdict::accept || verdict == Verdict::reject;
   };

@@ -46,6 +46,7 @@ class Questioner {
   CachingOracle oracle_;
   std::function<void(const Progress&)> on_progress_;
   std::vector<std::string> spot_checks_;
+  std::size_t rechecked_ = 0;
   std::uint64_t asked_ = 0;
   std::uint64_t booked_ = 0;
   Progress progress_;

@@ -23,9 +23,7 @@ bool learn_lesson(Study& study, NonterminalId rule, Sentence phrase) {
   // A lesson that is lost again and again is at odds with some other change.
   constexpr int max_times = 3;
   if (study.evidence.times[key_of("lesson", rule, phrase)] >= max_times) return true;
-  if (!study.informant.is_normal(network.rule(rule).home.around(phrase)) ||
-      !study.fits(rule, phrase))
-    return false;
+  if (!study.is_normal(rule, phrase) || !study.fits(rule, phrase)) return false;
   ++study.evidence.times[key_of("lesson", rule, phrase)];
   close_gaps(study, rule, phrase);
   return true;

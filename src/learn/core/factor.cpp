@@ -45,11 +45,16 @@ class Matcher {
     }
     if (shared < 2) return std::nullopt;
     for (const Pair& pair : std::span(pairs_).subspan(1)) {
-      for (const bool swapped : {false, true}) {
-        Site outer{one, pair.one, network_[pair.one].exit};
-        Site inner{other, pair.other, network_[pair.other].exit};
-        if (swapped) std::swap(outer, inner);
-        if (may_nest(outer, inner)) return Match{outer, inner, pair.phrase, shared, true};
+      if (std::optional<Match> found = nested_match(pair, shared)) {
+        // What both sites have next belongs to the phrase, as the end of a statement does.
+        for (const Pair& longer : std::span(pairs_).subspan(1)) {
+          const std::optional<Match> wider = nested_match(longer, shared);
+          if (wider && wider->host.after.size() < found->host.after.size() &&
+              wider->host.from == found->host.from &&
+              found->host.after.ends_with(wider->host.after))
+            found = wider;
+        }
+        return found;
       }
       if (!part(pair.one, pair.other) || !part(pair.other, pair.one)) continue;
       const auto opens = [&](StateId from, StateId to) {
@@ -73,6 +78,16 @@ class Matcher {
     StateId other;
     Sentence phrase;
   };
+
+  [[nodiscard]] std::optional<Match> nested_match(const Pair& end, std::size_t shared) const {
+    for (const bool swapped : {false, true}) {
+      Site outer{pairs_.front().one, end.one, network_[end.one].exit};
+      Site inner{pairs_.front().other, end.other, network_[end.other].exit};
+      if (swapped) std::swap(outer, inner);
+      if (may_nest(outer, inner)) return Match{outer, inner, end.phrase, shared, true};
+    }
+    return std::nullopt;
+  }
 
   // Returns how much the two states share, apart from what leads to the very same state.
   std::size_t go_on(const Pair& pair) {

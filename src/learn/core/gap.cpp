@@ -85,6 +85,7 @@ class GapCloser {
   // Beyond the defining contexts, most of a few calls must take the phrase too.
   bool holds(NonterminalId rule, const Sentence& phrase) {
     const Nonterminal& callee = network_.rule(rule);
+    if (!study_.is_normal(rule, phrase)) return false;
     if (!callee.voters.empty() && !network_.is_scoped(phrase))
       return is_operand(study_, rule, phrase);
     if (callee.retired || !study_.fits(rule, phrase)) return false;

@@ -101,8 +101,7 @@ class Spreader {
     if (network_.is_scoped(exit) ||
         (network_.is_scoped(label.sample) && !study_.evidence.scoped.contains(label.sample[0])) ||
         study_.evidence.tried.contains(key) ||
-        !study_.informant.is_normal(
-            network_.rule(state.owner).home.around(join(state.access, label.sample, exit))) ||
+        !study_.is_normal(state.owner, join(state.access, label.sample, exit)) ||
         derives(network_, state.owner, join(state.access, label.sample, exit))) {
       study_.evidence.tried.insert(key);
       return Reply::needless;

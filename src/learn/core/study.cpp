@@ -24,6 +24,13 @@ const Context& Study::home(NonterminalId rule, Span phrase) const {
   return scope != nullptr ? scope->inside : network.rule(rule).home;
 }
 
+bool Study::is_normal(NonterminalId rule, Span phrase) const {
+  const auto reads = [&](const Context& place) {
+    return informant.is_normal(place.around(phrase));
+  };
+  return reads(network.rule(rule).home) && std::ranges::all_of(network.rule(rule).contexts, reads);
+}
+
 std::vector<bool> Study::fit(NonterminalId rule, std::span<const Sentence> phrases) {
   const Token bracket = network.rule(rule).bracket;
   std::vector<bool> fitting;

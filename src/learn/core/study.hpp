@@ -115,6 +115,9 @@ class Study {
   }
   // Asks in growing batches, and returns the index of the first that does not fit, or `none`.
   std::size_t first_misfit(NonterminalId rule, std::span<const Sentence> phrases);
+  // Whether the phrase reads as its very tokens in each context. One that a context drops, such as
+  // a newline in brackets, would pass there unseen.
+  [[nodiscard]] bool is_normal(NonterminalId rule, Span phrase) const;
   // The contexts that judge the phrase.
   [[nodiscard]] std::vector<Context> contexts(NonterminalId rule, Span phrase) const;
   // One context in which the hypothesis calls the nonterminal.

@@ -125,8 +125,10 @@ void Spelling::learn() {
   // Notations that take two new characters at once, which no single guess reaches.
   std::vector<Text> notations{U".1", U"1.", U"1.1", U"1e1", U"1e-1", U"1e+1", U"1_1"};
   for (char32_t letter = 'a'; letter <= 'z'; ++letter) notations.push_back({'0', letter, '1'});
-  for (const Text& text :
-       is_digit(seen.front()[0]) && lexicon_.free_layout ? notations : std::vector<Text>()) {
+  const Text sign = seen.front().substr(0, is_sign(seen.front()[0]) ? 1 : 0);
+  if (!lexicon_.free_layout || !is_digit(seen.front()[sign.size()])) notations.clear();
+  for (const Text& notation : notations) {
+    const Text text = sign + notation;
     if (study_.explains(tokens_of(text)) || !study_.valid(tokens_of(text))) continue;
     learn_example(study_, tokens_of(text));
     check_new_parts(study_);

@@ -308,6 +308,13 @@ bool Classifier::classify(Pieces& pieces) {
   if (checked_++ < seeds_checked && !questioner_.accepts(lexicon_.write(sentence, alike))) {
     note_constraint("some names must differ, as unique keys do", lexicon_.write(sentence),
                     lexicon_.write(sentence, alike));
+    // A number may be such a name too.
+    for (Token token = 0; token < lexicon_.size(); ++token) {
+      std::vector<Text>& pool = lexicon_.notes(token).pool;
+      if (pool != std::vector<Text>{U"1"}) continue;
+      for (char32_t digit = '2'; digit <= '9'; ++digit) pool.push_back({digit});
+      if (!questioner_.accepts(lexicon_.write(sentence))) pool.resize(1);
+    }
   }
   return true;
 }

@@ -233,7 +233,7 @@ std::optional<std::size_t> Queue::run_round(double floor) {
   return gains + ask(batch);
 }
 
-void Queue::run(Effort effort, const std::function<void()>& on_checked) {
+void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
   const std::uint64_t start = study_.informant.cost();
   std::uint64_t latest_gain = start;
   const std::uint64_t limit = latest_gain + effort.limit;
@@ -246,8 +246,9 @@ void Queue::run(Effort effort, const std::function<void()>& on_checked) {
     return study_.informant.cost() <
            std::min(end, latest_gain + effort.patience(study_.network.size()));
   };
+  const auto has_budget = [&] { return !effort.has_budget || effort.has_budget(); };
   // Only guesses near the best are gathered, which keeps the rounds cheap.
-  for (double bar = likely; bar >= effort.floor && is_patient();) {
+  for (double bar = likely; bar >= effort.floor && is_patient() && has_budget();) {
     const std::optional<std::size_t> gains = run_round(bar);
     if (!gains) bar /= 2;
     if (!gains) explained_.clear();

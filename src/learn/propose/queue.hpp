@@ -21,13 +21,14 @@ class Queue {
     double floor = 1e-5;                          // the least chance that is worth a query
     std::uint64_t limit = none;                   // queries in all,
     std::uint64_t limit_by_tokens = 0;            // and so many more for each pair of tokens in use
+    std::function<bool()> has_budget;
   };
 
   static constexpr double likely = 0.05;
 
   // Guesses and checks by turns, the likeliest guesses first.
   // Calls `on_checked` whenever the hypothesis has grown and passed its tests.
-  void run(Effort effort, const std::function<void()>& on_checked = {});
+  void run(const Effort& effort, const std::function<void()>& on_checked = {});
 
  private:
   struct Entry {

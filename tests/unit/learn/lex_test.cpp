@@ -147,6 +147,18 @@ TEXT ::= []  REMARK ::= "#" ([^[\n] [^\n]*)?  ASIDE ::= "#[[" ([^\]] | "]" [^\]]
                   {"a = b; #[[ c\n"});
 }
 
+TEST(Comments, DoNotEndWithTheLineOnceABlockIsOpen) {
+  const char* asides = R"x(%skip REMARK | ASIDE
+TEXT ::= []  REMARK ::= "--" ([^[\n] [^\n]*)?  ASIDE ::= "--[" [^\]]* "]")x";
+  expect_verdicts(learn_values(asides, {"a = b; -- c\n", "a = --[ c\n ] b;"}),
+                  {"a = b; --\n", "a = b; -- [c\n"}, {"a = b; --[ c\n"});
+}
+
+TEST(Spellings, OfSignedNumbersHaveTheNotationsOfOthers) {
+  const char* numbers = R"(TEXT ::= "-"? [0-9]+ ("." [0-9]+)? ("e" "-"? [0-9]+)?)";
+  expect_verdicts(learn_values(numbers, {"a = 1;", "b = -20;"}), {"a = -2.5e-3;"}, {"a = -2e;"});
+}
+
 TEST(Cutter, LeavesOutFreeTextOfNoKnownForm) {
   const std::string odd = "a = <<END\n one; two\nEND;\nb = ((c));\n";
   const Grammar grammar = learn_values(R"(TEXT ::= "<<END\n" ([^\nE] [^\n]* "\n")* "END")",
