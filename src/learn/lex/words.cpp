@@ -136,11 +136,15 @@ Token Classifier::add_kind(const Pieces& pieces, const Text& seen,
 
 void Classifier::examine(Pieces& pieces, const Text& word, const std::vector<std::size_t>& places,
                          Token refused) {
+  const bool is_signed = has(TextView(U"+-"), word[0]) && is_digit(word[1]);
+  const auto leads_alike = [&](const Text& example) {
+    return lead_of(example) == lead_of(word) || (is_signed && is_digit(example[0]));
+  };
   Token found = none;
   for (Token token = 0; token < lexicon_.size() && found == none; ++token) {
     const TokenType& type = lexicon_[token];
     if (type.kind == WordKind::word && type.spelled_like == none && token != refused &&
-        lead_of(type.pool[0]) == lead_of(word) && takes(pieces, places, type.pool.back())) {
+        leads_alike(type.pool[0]) && takes(pieces, places, type.pool.back())) {
       found = token;
     }
   }
