@@ -38,7 +38,8 @@ def measure(gramlearn: Path, subject: Subject, grammar: Path, options: list[str]
     oracle = ["--", str(subject.oracle), "@@"]
     learn = [str(gramlearn), "learn", "--seeds", str(subject.train), "-o", str(grammar)]
     subprocess.run([*learn, "--stats", str(stats), *options, *oracle], check=True)
-    score = [str(gramlearn), "score", str(grammar), "--tests", str(subject.test), "--json"]
+    score = [str(gramlearn), "score", str(grammar), "--tests", str(subject.test), "--json",
+             "--samples", "500"]
     scored = subprocess.run([*score, *oracle], check=True, stdout=subprocess.PIPE)
     run = json.loads(stats.read_text())
     return {**json.loads(scored.stdout), "queries": run["queries"], "seconds": run["seconds"],
