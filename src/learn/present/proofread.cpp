@@ -109,7 +109,9 @@ class ContactStudy {
       // Two tokens that fuse may leave the sentence valid by chance, so one refusal settles it.
       details_.contacts_asked[pairs[at]] += touching[at] && barred ? 1 : enough;
       if (touching[at] && barred) details_.touch[left] |= kin_of(next);
-      if (!touching[at] && (!barred || details_.touch[left].contains(next)))
+      // The answer stands for all letters, of which longest match may bar only this one.
+      const bool all_barred = (kin_of(next) - barred_[left]).empty();
+      if (!touching[at] && (!all_barred || details_.touch[left].contains(next)))
         details_.apart[left] |= kin_of(next);
     }
   }

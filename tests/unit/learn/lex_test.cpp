@@ -159,6 +159,17 @@ TEST(Spellings, OfSignedNumbersHaveTheNotationsOfOthers) {
   expect_verdicts(learn_values(numbers, {"a = 1;", "b = -20;"}), {"a = -2.5e-3;"}, {"a = -2e;"});
 }
 
+TEST(Contacts, KeepANumberFromEveryLetterThoughSomeContinueIt) {
+  const char* doses = R"x(%skip " "
+%apart NUMBER [a-z]
+s ::= ("take" NUMBER ("each" | "once"))+  NUMBER ::= [0-9]+ "." ("e" [0-9]+)?)x";
+  const Seeds seeds{"take 1. each", "take 20.e3 once take 4. each"};
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    expect_verdicts(learn_from(seeds, sentences_of(doses), {.seed = seed}).grammar,
+                    {"take 5. once"}, {"take 5.once", "take 5.each"});
+  }
+}
+
 TEST(Cutter, LeavesOutFreeTextOfNoKnownForm) {
   const std::string odd = "a = <<END\n one; two\nEND;\nb = ((c));\n";
   const Grammar grammar = learn_values(R"(TEXT ::= "<<END\n" ([^\nE] [^\n]* "\n")* "END")",
