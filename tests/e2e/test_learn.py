@@ -280,9 +280,12 @@ def test_a_full_disk_loses_no_answer():
     messages = learn(*options, oracle=JSON_ORACLE, status=2, preexec_fn=limit_files,
                      restore_signals=False)
     assert "disk is full" in messages and "--resume" in messages
-    assert stored_answers() > 0
+    stored = stored_answers()
+    assert stored > 0
     learn(*options, oracle=JSON_ORACLE)
-    assert stats()["executions"] < stats()["queries"]
+    resumed = stats()["executions"]
+    learn(*options[:-1], oracle=JSON_ORACLE)
+    assert stats()["executions"] - resumed >= stored
 
 
 def diff(left, right, status):
