@@ -188,8 +188,7 @@ class Run {
       const auto names = details_.spellings.find(lexicon_.name());
       // What is spelled like a name and not reserved needs no place of its own where a name stands.
       for (Token token = 0; token < lexicon_.size() && names != details_.spellings.end(); ++token) {
-        const Text& text =
-            lexicon_[token].pool.empty() ? lexicon_[token].text : lexicon_[token].pool[0];
+        const Text& text = lexicon_[token].example();
         if (token != names->first && !is_plain_word(text) && names->second->spells(text)) {
           lexicon_.alphabet.tokens[token].also = names->first;
         }

@@ -152,8 +152,7 @@ class OverlapSearch {
 
   bool drop_if_covered(StateId id, const Label& label, const std::vector<Sentence>& entries) {
     const State& state = network_[id];
-    const Edge* edge =
-        label.is_call() ? network_.call(id, label.callee) : network_.reader(id, label.sample[0]);
+    const Edge* edge = network_.edge_for(id, label);
     const std::uint64_t key = key_of("dropped", id, label.callee, label.tokens, epoch_of(study_));
     if (study_.evidence.tried.contains(key)) return false;
     const Sentence& exit = network_[edge->to].exit;

@@ -122,8 +122,7 @@ class Splitter {
     std::erase_if(candidates, [&](StateId id) {
       const State& other = network_[id];
       const auto shared = std::ranges::count_if(other.edges, [&](const Edge& edge) {
-        return edge.label.is_call() ? network_.call(id_, edge.label.callee) != nullptr
-                                    : network_.reader(id_, edge.label.sample[0]) != nullptr;
+        return network_.edge_for(id_, edge.label) != nullptr;
       });
       return id == id_ || !other.reached || network_.is_scoped(other.access) ||
              (!wider_ && derives_after(network_, id, suffix_)) ||
@@ -189,9 +188,7 @@ class Splitter {
     if (network_[id_].final && !network_[target].final) lost.emplace_back();
     for (const Edge& edge : network_[id_].edges) {
       const Label& label = edge.label;
-      if ((label.is_call() ? network_.call(target, label.callee)
-                           : network_.reader(target, label.sample[0])) == nullptr)
-        lost.push_back(network_.onward(edge));
+      if (network_.edge_for(target, label) == nullptr) lost.push_back(network_.onward(edge));
     }
     lost = spread_of(lost, 3);
     std::vector<Move> alike;

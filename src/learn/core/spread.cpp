@@ -34,10 +34,6 @@ class Spreader {
   }
 
  private:
-  [[nodiscard]] const Edge* twin_of(StateId id, const Label& label) const {
-    return label.is_call() ? network_.call(id, label.callee) : network_.reader(id, label.sample[0]);
-  }
-
   [[nodiscard]] std::vector<std::pair<double, StateId>> peers_of(StateId id) const {
     constexpr std::size_t max_distant = 2;
     const State& state = network_[id];
@@ -160,7 +156,8 @@ class Spreader {
     bool all = true;
     if (network_[donor].final && !network_[id].final) offers.emplace_back();
     for (const Edge& edge : network_[donor].edges) {
-      if (edge.label.is_call() && twin_of(id, edge.label) == nullptr) offers.push_back(edge);
+      if (edge.label.is_call() && network_.edge_for(id, edge.label) == nullptr)
+        offers.push_back(edge);
       add_offers(id, edge.label, edge.to, offers);
       for (const Token token : edge.label.tokens)
         all = all && (alphabet_[token].role != Traits::Role::unasked ||
@@ -177,7 +174,8 @@ class Spreader {
       std::vector<StateId> seen{edge.to};
       return std::ranges::all_of(texts, [&](Token token) {
         const Label label = token == none ? edge.label : Label::of(token);
-        return !add_once(seen, twin_of(one, label)->to) || network_.is_scoped(label.sample) ||
+        return !add_once(seen, network_.edge_for(one, label)->to) ||
+               network_.is_scoped(label.sample) ||
                may_enter(study_, network_[one].access + label.sample, edge.to);
       });
     });
@@ -185,7 +183,7 @@ class Spreader {
 
   void merge(StateId kept, StateId dropped) {
     for (const Edge& edge : network_[dropped].edges) {
-      const Edge twin = *twin_of(kept, edge.label);
+      const Edge twin = *network_.edge_for(kept, edge.label);
       if (twin.to == edge.to || edge.to == dropped || edge.to == kept) continue;
       for (const Way& way : ways_from(network_, edge.to, 12)) {
         study_.lessons.push_back(

@@ -157,8 +157,7 @@ std::vector<NonterminalId> Study::rules_by_size() const {
 bool Study::needs(Span sentence, const Move& move) const {
   const Label& label = move.label;
   if (!label.is_call() && sentence.find_first_of(label.tokens) == Span::npos) return false;
-  const Edge* edge = label.is_call() ? network.call(move.from, label.callee)
-                                     : network.reader(move.from, label.sample[0]);
+  const Edge* edge = network.edge_for(move.from, label);
   const Chart without(network, network.rule(Network::root).start, sentence, edge);
   if (without.accepted()) return false;
   const Chart with = chart_of(network, sentence);

@@ -126,6 +126,10 @@ class Network {
   // The edge that has this very token, or this callee; or nothing.
   [[nodiscard]] const Edge* reader(StateId id, Token token) const;
   [[nodiscard]] const Edge* call(StateId id, NonterminalId callee) const;
+  // The edge that has the label's callee, or its sample token; or nothing.
+  [[nodiscard]] const Edge* edge_for(StateId id, const Label& label) const {
+    return label.is_call() ? call(id, label.callee) : reader(id, label.sample[0]);
+  }
   // Whether the label has the token, itself or as the name that a soft keyword also is.
   [[nodiscard]] bool reads(const Label& label, Token token) const {
     const Token also = (*alphabet_)[token].also;

@@ -1,5 +1,7 @@
 #include "learn/resume/load.hpp"
 
+#include "export/expressions.hpp"
+
 #include <fmt/core.h>
 
 #include <map>
@@ -60,21 +62,7 @@ class GrammarLoader {
   }
 
   [[nodiscard]] bool is_nullable(const Expr& expr) const {
-    const auto part_is = [&](const Expr& part) { return is_nullable(part); };
-    switch (expr.kind) {
-      case Expr::Kind::text:
-      case Expr::Kind::chars:
-        return false;
-      case Expr::Kind::rule:
-        return loaded_.nullable[expr.rule];
-      case Expr::Kind::choice:
-        return std::ranges::any_of(expr.parts, part_is);
-      case Expr::Kind::sequence:
-      case Expr::Kind::plus:
-        return std::ranges::all_of(expr.parts, part_is);
-      default:
-        return true;
-    }
+    return exporting::is_nullable(expr, loaded_.nullable);
   }
 
   void find_nullable_rules() {
