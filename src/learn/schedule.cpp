@@ -3,7 +3,11 @@
 #include <array>
 
 #include "gramlearn/text.hpp"
+#include "gramlearn/readable.hpp"
+#include "gramlearn/score.hpp"
+#include "learn/present/surface.hpp"
 #include "learn/core/absorb.hpp"
+#include "learn/core/prune.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/operand.hpp"
 #include "learn/lex/interpreter.hpp"
@@ -49,11 +53,11 @@ class Run {
                                        Phase{"new tokens", &Run::find_new_tokens},
                                        Phase{"proofreading", &Run::proofread},
                                        Phase{"guesses", &Run::guess},
-                                       Phase{"narrowing", &Run::narrow},
                                        Phase{"spellings", &Run::learn_spellings},
+                                       Phase{"proofreading", &Run::proofread},
                                        Phase{"random tests", &Run::test_at_random},
-                                       Phase{"scopes", &Run::settle_scopes},
-                                       Phase{"proofreading", &Run::proofread}};
+                                       Phase{"spellings", &Run::learn_spellings},
+                                       Phase{"scopes", &Run::settle_scopes}};
     if (reader_.seeds.empty()) return;
     for (const auto& [name, step] : phases) {
       questioner_.enter_phase(name);
@@ -63,7 +67,7 @@ class Run {
   }
 
  private:
-  void keep() {
+  Emitted write() {
     // Until its scope is known, a scoped token would stand everywhere.
     std::optional<Network> unscoped;
     for (const auto& [token, scope] : study_.evidence.scoped) {
@@ -74,7 +78,11 @@ class Run {
       }
       unscoped->settle();
     }
-    findings_.grammar = emit(unscoped ? *unscoped : study_.network, lexicon_, details_).grammar;
+    return emit(unscoped ? *unscoped : study_.network, lexicon_, details_);
+  }
+
+  void keep() {
+    findings_.grammar = write().grammar;
     findings_.constraints = reader_.constraints();
     questioner_.note_progress(study_.network.size(), precision_);
   }
@@ -90,7 +98,7 @@ class Run {
       if (findings_.foreseen.size() < first_seeds_) findings_.foreseen.push_back(!lacked);
       if (!lacked) continue;
       learned = true;
-      check_new_parts(study_);
+      if (study_.stage == Study::Stage::growing || !lexicon_.free_layout) check_new_parts(study_);
       // Over characters, a guess widens a label for far less than an example does.
       if (!lexicon_.free_layout && findings_.foreseen.size() < first_seeds_)
         queue_.run({[](std::size_t) -> std::uint64_t { return 100; }, Queue::likely, 1000});
@@ -241,16 +249,42 @@ class Run {
                });
   }
 
-  void narrow() {
-    narrow_partial_calls(study_);
-    learn_seeds();
+  // Returns the share of the written grammar's own sentences that were valid.
+  double try_out(Pruner& pruner, Surface& surface) {
+    const Emitted written = write();
+    const std::size_t count = std::min<std::size_t>(200 + 2 * study_.network.size(), 700);
+    const Sample sample =
+        draw_sample(make_readable(written.grammar), {.samples = count, .seed = study_.random.next()});
+    std::vector<Text> texts = decoded(sample.random);
+    for (const Text& text : decoded(sample.steered)) add_once(texts, text);
+    const std::vector<bool> valid = questioner_.accepts(texts);
+    const auto failures = std::ranges::count(valid, false);
+    if (failures == 0) return 1;
+    Scanner scanner(written, study_.network, lexicon_);
+    std::vector<Sentence> refused;
+    for (std::size_t at = 0; at < texts.size(); ++at) {
+      const std::optional<Scanned> fault = valid[at] ? std::nullopt : scanner.scan(texts[at]);
+      if (fault && study_.valid(fault->sentence)) {
+        surface.mend(*fault, scanner);
+      } else if (fault) {
+        refused.push_back(fault->sentence);
+      }
+    }
+    pruner.repair(refused, texts.size());
+    return 1 - static_cast<double>(failures) / static_cast<double>(texts.size());
   }
 
   void test_at_random() {
-    constexpr int max_rounds = 3;
-    for (int round = 0; round < max_rounds; ++round) {
-      precision_ = check_at_random(study_, 150 + 4 * study_.network.size());
-      if (!learn_seeds() && *precision_ > 0.997) break;
+    Pruner pruner(study_);
+    Surface surface(questioner_, reader_, study_, details_);
+    double best = 0;
+    for (int round = 0, idle = 0; round < (lexicon_.free_layout ? 10 : 3) && idle < 3; ++round) {
+      precision_ = lexicon_.free_layout ? try_out(pruner, surface) : check_at_random(study_, 150 + 4 * study_.network.size());
+      const bool lost = learn_seeds();
+      if ((!lexicon_.free_layout || pruner.restore() == 0) && !lost && *precision_ > 0.997) break;
+      idle = 1 - *precision_ < 0.85 * (1 - best) ? 0 : idle + 1;
+      best = std::max(best, *precision_);
+      keep();
     }
     // Where a seed and a refusal contradict each other within what the network can say, the seed
     // wins.
@@ -258,6 +292,7 @@ class Run {
       if (const Sentence sentence = sentence_of(seed); study_.valid(sentence))
         learn_sentence(study_, sentence);
     }
+    surface.narrow_kinds();
   }
 
   void settle_scopes() { details_.scopes = find_scopes(study_); }

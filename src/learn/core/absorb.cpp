@@ -29,23 +29,26 @@ bool learn_lesson(Study& study, NonterminalId rule, Sentence phrase) {
   return true;
 }
 
-void learn_lessons(Study& study) {
+void learn_lessons(Study& study, std::uint64_t limit) {
   constexpr int max_rounds = 4;
   for (int round = 0; round < max_rounds; ++round) {
     std::vector<Lesson> lessons = std::exchange(study.lessons, {});
     std::ranges::stable_sort(lessons, {},
                              [](const Lesson& lesson) { return lesson.phrase.size(); });
-    for (const Lesson& lesson : lessons) learn_lesson(study, lesson.rule, lesson.phrase);
+    for (const Lesson& lesson : lessons) {
+      if (study.informant.cost() < limit) learn_lesson(study, lesson.rule, lesson.phrase);
+    }
   }
   study.lessons.clear();
 }
 
 // What a state that can no longer be reached knew is learned again, wherever it belongs now.
-void salvage(Study& study) {
+void salvage(Study& study, std::uint64_t limit) {
   Network& network = study.network;
   std::vector<StateId> stranded = network.stranded_states();
   std::ranges::stable_sort(stranded, {}, [&](StateId id) { return network[id].access.size(); });
   for (const StateId id : stranded) {
+    if (study.informant.cost() >= limit) break;
     const State state = network[id];
     // A nonterminal that nothing calls left its lessons when it lost its calls.
     if (state.reached || !state.alive || !network.rule(state.owner).called ||
@@ -89,15 +92,24 @@ void renew_samples(Study& study) {
 
 void consolidate(Study& study) {
   constexpr int max_steps = 200;
-  for (int step = 0;; ++step) {
+  const std::uint64_t limit = study.informant.cost() + 2000 + 8 * study.network.size();
+  std::optional<Network> before;
+  for (int step = 0; study.informant.cost() < limit; ++step) {
     renew_samples(study);
-    learn_lessons(study);
-    salvage(study);
+    learn_lessons(study, limit);
+    salvage(study, limit);
+    if (!before && study.is_growing()) before = study.network;
     if (step == max_steps || !study.is_growing() ||
         (study.lessons.empty() && !drop_overlaps(study) && !share_calls(study) && !spread(study) &&
          !join_equal_rules(study) && !dissolve_trivial_rule(study)))
       break;
   }
+  // What does not come to rest is beyond the network, and half done it is worse than not begun.
+  if (study.informant.cost() >= limit && before && study.network.size() > before->size()) {
+    study.network.roll_back(*before);
+    study.versions.spread = study.versions.shared = study.versions.pruned = study.network.version();
+  }
+  if (study.informant.cost() >= limit) study.lessons.clear();
   study.network.sweep();
 }
 
@@ -119,7 +131,7 @@ bool learn_sentence(Study& study, const Sentence& sentence) {
     if (!add_once(absorbed, example)) break;
     learn_example(study, example);
     // Untested guesses breed, so a long sentence is not learned in one go.
-    if (absorbed.size() % 4 == 0) check_new_parts(study);
+    if (absorbed.size() % 4 == 0 && study.is_growing()) check_new_parts(study);
   }
   return !absorbed.empty();
 }

@@ -32,7 +32,7 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
     const NonterminalId other = edge.label.callee;
     const auto covers = [&](const Sentence& phrase) { return derives(network, other, phrase); };
     if (other != none && !starts_with_call(network, callee, other) &&
-        10 * std::ranges::count_if(probes, covers) >= 8 * std::ssize(probes))
+        10 * std::ranges::count_if(probes, covers) >= (network.rule(other).voters.empty() ? 8 : 3) * std::ssize(probes))
       return false;
   }
   const bool last = network[to].final;
@@ -40,7 +40,8 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
       ++study.evidence.times[key_of("called", owner, place.left, callee, epoch_of(study))] > 4)
     return false;
   const Poll votes = poll(study, owner, place, callee);
-  const bool partial = !votes.refused.empty();
+  const bool partial = !votes.refused.empty() ||
+                       (!network.alphabet().characters && !study.takes_call(owner, place, callee, call_probes));
   if (partial && (network.alphabet().characters || !votes.is_well_taken() ||
                   !study.fits(owner, place.around(study.call_of(callee).sample)) ||
                   (owner != Network::root && (last || place.left.empty()) &&
@@ -259,8 +260,7 @@ bool share_calls(Study& study) {
         continue;
       for (const Sentence& phrase : phrases) {
         if (std::ranges::none_of(network[from].edges, [&](const Edge& edge) {
-              return edge.label.is_call() ? network.may_start(edge.label.callee, phrase[0])
-                                          : edge.label.reads(phrase[0]);
+              return network.may_begin(edge.label, phrase[0]);
             }))
           continue;
         const std::vector<StateId> ends = Chart(network, from, phrase).states_at(phrase.size());

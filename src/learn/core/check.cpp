@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "learn/core/absorb.hpp"
+
 #include "learn/core/factor.hpp"
 #include "learn/core/refute.hpp"
 #include "learn/model/walk.hpp"
@@ -243,24 +244,15 @@ void check_new_parts(Study& study) {
   study.network.shorten_exits();
 }
 
-void narrow_partial_calls(Study& study) {
+void start_pruning(Study& study) {
   Network& network = study.network;
   study.stage = Study::Stage::pruning;
   study.evidence.times.clear();
-  std::vector<Move> calls = network.live_moves();
-  std::erase_if(calls, [](Move& move) { return !std::exchange(move.label.partial, false); });
-  for (const Move& call : calls) network.connect(call.from, call.label, call.to);
-  network.settle();
-  for (const Move& call : calls) {
-    const State& from = network[call.from];
-    for (const Sentence& probe : from.reached ? study.probes(call.label.callee, 3 * call_probes)
-                                              : std::vector<Sentence>()) {
-      if (network.call(call.from, call.label.callee) == nullptr) break;
-      const Sentence phrase = join(from.access, probe, network[call.to].exit);
-      if (!study.fits(from.owner, phrase) && refute(study, from.owner, phrase)) consolidate(study);
-    }
+  study.thrift.size = 100 + 3 * network.size() / 2;
+  for (Move& call : network.live_moves()) {
+    if (std::exchange(call.label.partial, false)) network.connect(call.from, call.label, call.to);
   }
-  check_new_parts(study);
+  network.settle();
 }
 
 void pass_tests(Study& study) {

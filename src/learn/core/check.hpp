@@ -10,8 +10,8 @@ namespace gramlearn::learning {
 // examples, until the hypothesis holds still.
 void check_new_parts(Study& study);
 
-// Stops deferring copies, and narrows each call that fits only in part.
-void narrow_partial_calls(Study& study);
+// Stops generalising, and deferring copies.
+void start_pruning(Study& study);
 
 // Notes all those combinations as tested, without asking.
 void pass_tests(Study& study);

@@ -31,7 +31,7 @@ std::vector<Move> distinct_callers(const Network& network, NonterminalId rule) {
 Poll poll(Study& study, NonterminalId rule, const Context& place, NonterminalId callee) {
   Poll votes;
   // Marks are the oddest phrases, so they vote last.
-  std::vector<Sentence> phrases = study.probes(callee, call_probes + 2);
+  std::vector<Sentence> phrases =  study.network.alphabet().characters ? study.probes(callee, call_probes + 2) : study.usual_probes(callee, call_probes + 2);
   const Sentence sample = study.call_of(callee).sample;
   std::ranges::rotate(phrases, std::ranges::find(phrases, sample));
   for (Sentence& phrase : phrases) {

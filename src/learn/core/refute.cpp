@@ -8,6 +8,7 @@
 
 #include <optional>
 
+#include "learn/core/blame.hpp"
 #include "learn/core/copies.hpp"
 #include "learn/core/scope.hpp"
 #include "learn/core/split.hpp"
@@ -16,12 +17,6 @@
 namespace gramlearn::learning {
 namespace {
 
-Sentence text_of(std::span<const Step> steps) {
-  Sentence text;
-  for (const Step& step : steps) text += step.text;
-  return text;
-}
-
 class Refuter {
  public:
   Refuter(Study& study, NonterminalId rule, Path path)
@@ -29,8 +24,7 @@ class Refuter {
 
   // Returns a phrase of a callee, if that is where the fault lies.
   std::optional<Lesson> simplify() {
-    drop_loops();
-    make_plain(0, path_.size());
+    path_ = simplified(std::move(path_), [&](const Sentence& phrase) { return fits(phrase); });
     for (Step& step : path_) {
       const Label& label = step.move.label;
       if (!label.is_call()) continue;
@@ -63,10 +57,9 @@ class Refuter {
     if (++study_.evidence.times[key] > max_times) return false;
     const bool by_callee = move.label.is_call() && fits(before_ + move.label.sample + rest_);
     if (move.label.is_call() && !by_callee) step_.text = move.label.sample;
-    if (is_between_items() ? abandon_oddest()
-                           : (by_callee ? mend_call() : split(study_, step_, rest_)))
+    if (!is_between_items() && (by_callee ? mend_call() : split(study_, step_, rest_)))
       return true;
-    study_.evidence.times[key] = max_times;
+    if (study_.stage == Study::Stage::growing) study_.evidence.times[key] = max_times;
     return false;
   }
 
@@ -118,54 +111,6 @@ class Refuter {
       }
     }
     return false;
-  }
-
-  bool abandon_oddest() {
-    std::vector<std::pair<double, Move>> moves;
-    for (const Step& step : path_) {
-      Move move = step.move;
-      if (!move.label.is_call()) move.label = Label::of(step.text[0]);
-      if (move.label.is_call() || network_.reader(move.from, step.text[0]) != nullptr)
-        moves.emplace_back(study_.oddity(network_[move.from].access + step.text) -
-                               study_.oddity(network_[move.from].access),
-                           move);
-    }
-    std::ranges::stable_sort(moves, std::greater{}, [](const auto& move) { return move.first; });
-    if (moves.empty() || moves[0].first == 0 || moves[0].second.label.is_call() ||
-        study_.seeds_need(moves[0].second))
-      return false;
-    study_.abandon(moves[0].second);
-    return true;
-  }
-
-  bool keep_if_refused(Path path) {
-    if (fits(text_of(path))) return false;
-    path_ = std::move(path);
-    return true;
-  }
-
-  void drop_loops() {
-    for (std::size_t first = 0; first < path_.size(); ++first) {
-      for (std::size_t last = path_.size(); last-- > first;) {
-        if (path_[first].move.from != path_[last].move.to) continue;
-        Path shorter = path_;
-        shorter.erase(shorter.begin() + first, shorter.begin() + last + 1);
-        if (keep_if_refused(std::move(shorter))) last = path_.size();
-      }
-    }
-  }
-
-  // Puts samples in the place of as many steps as the refusal allows.
-  void make_plain(std::size_t begin, std::size_t end) {
-    Path plain = path_;
-    std::vector<std::size_t> changed;
-    for (std::size_t at = begin; at < end; ++at) {
-      plain[at].text = plain[at].move.label.sample;
-      if (plain[at].text != path_[at].text) changed.push_back(at);
-    }
-    if (changed.empty() || keep_if_refused(std::move(plain)) || changed.size() == 1) return;
-    make_plain(begin, changed[changed.size() / 2]);
-    make_plain(changed[changed.size() / 2], end);
   }
 
   // Leaves by the first exit that still shows the fault.
@@ -262,21 +207,6 @@ class Refuter {
     return narrow_calls(phrase, place, votes);
   }
 
-  // Whether a copy would cost more room than it gains in precision.
-  bool is_rare(const Context& place) {
-    constexpr int draws = 40;
-    const NonterminalId callee = step_.move.label.callee;
-    if (study_.network.size() < 150) return false;
-    Random random(key_of(place.left, callee));
-    int refused = 0;
-    for (int draw = 0; draw < draws && refused < 2; ++draw) {
-      const Sentence phrase =
-          random_text(network_, {callee, {}, step_.move.label.sample}, random, 1);
-      refused += !fits(place.around(phrase)) && study_.fits(callee, phrase) ? 1 : 0;
-    }
-    return refused < 2;
-  }
-
   bool narrow_calls(const Sentence& phrase, const Context& place, const Poll& votes) {
     const NonterminalId callee = step_.move.label.callee;
     std::vector<Move> refusing;
@@ -314,7 +244,9 @@ class Refuter {
       }
       return false;
     }
-    if (study_.stage == Study::Stage::pruning && is_rare(place)) return false;
+    if (study_.stage == Study::Stage::pruning && !network_.alphabet().characters &&
+        !study_.affords(key_of(step_.move.to, callee)))
+      return false;
     const NonterminalId narrowed = narrower(study_, rule_, place, callee, votes);
     if (narrowed == none) return false;
     std::vector<Sentence> lost = study_.probes(callee, none);

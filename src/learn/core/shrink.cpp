@@ -38,9 +38,15 @@ class Shrinker {
     Sentence filling;
   };
 
+  // A cut that joins strangers may stay valid only by giving the rest another reading.
+  [[nodiscard]] bool is_stranger(Span candidate) const {
+    return  !study_.network.alphabet().characters &&
+           study_.strange_pairs(candidate) > study_.strange_pairs(text_);
+  }
+
   Outcome attempt(Sentence candidate) {
     if (!tried_.insert(key_of(candidate)).second || !study_.informant.is_normal(candidate) ||
-        study_.explains(candidate)) {
+        is_stranger(candidate) || study_.explains(candidate)) {
       return Outcome::skipped;
     }
     if (!study_.valid(candidate)) return Outcome::refused;

@@ -27,10 +27,12 @@ class Splitter {
     for (int count = 0; count < max_targets && !leaving.empty(); ++count) {
       const Sentence entry = entry_of(leaving.front());
       StateId target = find_equal(entry, leaving.front().from);
-      if (target == none && !wider_ && count == 0 && is_dear(entry) &&
-          !study_.seeds_need(leaving.front())) {
-        study_.abandon(leaving.front());
-        return true;
+      if (target == none && !wider_ && only_remembers(entry)) {
+        if (count == 0 && is_dispensable(leaving.front())) {
+          study_.abandon(leaving.front());
+          return true;
+        }
+        if (!affords_memory()) break;
       }
       if (target == none && !wider_ && !may_copy(leaving.front().from)) break;
       if (target == none) target = copy_for(entry);
@@ -83,22 +85,36 @@ class Splitter {
     return leaving;
   }
 
-  // A copy of a hub that only remembers how it was entered draws copies of all that follows after
-  // it. A few are the price of precedence, but more are not worth what only a guess has found.
-  bool is_dear(const Sentence& entry) {
+  // A copy of a hub that only remembers how it was entered, as precedence needs, draws copies of
+  // all that follows after it.
+  bool only_remembers(const Sentence& entry) {
     const State& state = network_[id_];
-    const auto is_kin = [&](StateId id) { return network_[id].family == state.family; };
-    const bool spent = std::ranges::count_if(network_.rule(rule_).states, is_kin) >=
-                       (study_.stage == Study::Stage::pruning ? 2 : 4);
-    const bool running_text = std::ranges::any_of(
-        state.edges, [](const Edge& edge) { return edge.label.tokens.size() > 64; });
-    return !network_.alphabet().flat && spent &&
-           (network_.alphabet().characters ? running_text : state.edges.size() >= 6) &&
-           !suffix_.empty() && std::ranges::any_of(state.edges, [&](const Edge& edge) {
-             return (edge.label.is_call() ? network_.may_start(edge.label.callee, suffix_[0])
-                                          : edge.label.reads(suffix_[0])) &&
-                    fits(entry + network_.onward(edge));
+    std::size_t ways = 0;
+    for (const Edge& edge : state.edges) ways += std::max<std::size_t>(1, edge.label.tokens.size());
+    const bool hub = network_.alphabet().characters
+                         ? std::ranges::any_of(state.edges, [](const Edge& edge) { return edge.label.tokens.size() > 64; })
+                         : (ways >= 8 && state.edges.size() >= 3) || (!network_.rule(rule_).voters.empty() && state.arrivals.size() > 1);
+    return hub && !network_.alphabet().flat && !suffix_.empty() &&
+           std::ranges::any_of(state.edges, [&](const Edge& edge) {
+             return network_.may_begin(edge.label, suffix_[0]) && fits(entry + network_.onward(edge));
            });
+  }
+
+  [[nodiscard]] std::ptrdiff_t count_kin() const {
+    return std::ranges::count_if(network_.rule(rule_).states, [&](StateId id) {
+      return network_[id].family == network_[id_].family;
+    });
+  }
+
+  // Such copies are not worth what only a guess has found, once there are a few.
+  [[nodiscard]] bool is_dispensable(const Move& move) const {
+    const bool late = study_.stage == Study::Stage::pruning;
+    return network_.alphabet().characters && count_kin() >= (late ? 2 : 4) && !study_.seeds_need(move);
+  }
+
+  // An early copy would have to learn everything again.
+  bool affords_memory() {
+    return network_.alphabet().characters || study_.affords(key_of(network_[id_].family, suffix_.back()));
   }
 
   // Counting, as of columns or of options that may each stand once, would take copies without end.
@@ -108,8 +124,7 @@ class Splitter {
     int on_the_way = 0;
     for (StateId id = from; id != none; id = network_[id].parent) on_the_way += is_kin(id) ? 1 : 0;
     return on_the_way < (network_.alphabet().characters ? 12 : 5) &&
-           std::ranges::count_if(network_.rule(rule_).states, is_kin) <
-               (network_.alphabet().characters ? 40 : 20);
+           count_kin() < (network_.alphabet().characters ? 40 : 20);
   }
 
   // States on the way come first: passing one by would unroll a loop, one turn for each fault.

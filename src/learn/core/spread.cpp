@@ -224,11 +224,24 @@ class Spreader {
     return true;
   }
 
+  // What no valid sentence suggests is left to the guesses, which know what it is worth.
+  [[nodiscard]] bool is_unheard_of(StateId id, const Offer& offer) const {
+    if (alphabet_.characters || network_.is_start(id)) return false;
+    return std::ranges::none_of(network_.moves_into(id), [&](const Move& move) {
+      return std::ranges::any_of(move.label.tokens + move.label.sample.back(), [&](Token last) {
+        return std::ranges::any_of(offer.label.tokens, [&](Token next) {
+          return alphabet_[next].role == Traits::Role::open || study_.plausibility({&last, 1}, {}, {&next, 1}) > 0;
+        });
+      });
+    });
+  }
+
   void offer_tokens(StateId id, const Edge& edge, const Label& donor, double agreed) {
     std::vector<Offer> offers;
     add_offers(id, donor, edge.to, offers);
-    std::erase_if(offers,
-                  [&](const Offer& offer) { return network_.is_scoped(offer.label.tokens); });
+    std::erase_if(offers, [&](const Offer& offer) {
+      return network_.is_scoped(offer.label.tokens) || is_unheard_of(id, offer);
+    });
     offer_all(id, std::move(offers), agreed);
   }
 

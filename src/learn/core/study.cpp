@@ -31,14 +31,20 @@ bool Study::is_normal(NonterminalId rule, Span phrase) const {
   return reads(network.rule(rule).home) && std::ranges::all_of(network.rule(rule).contexts, reads);
 }
 
+bool Study::has_shape(NonterminalId rule, Span phrase) const {
+  const Alphabet& alphabet = network.alphabet();
+  const Nonterminal& kind = network.rule(rule);
+  if (phrase.empty()) return rule == Network::root;
+  if (kind.bracket != none) return phrase[0] == kind.bracket && alphabet.is_group(phrase);
+  const bool breaks_line = alphabet[phrase.front()].ends_line || alphabet[phrase.back()].ends_line;
+  return alphabet.balanced(phrase) && (kind.voters.empty() || !breaks_line);
+}
+
 std::vector<bool> Study::fit(NonterminalId rule, std::span<const Sentence> phrases) {
-  const Token bracket = network.rule(rule).bracket;
   std::vector<bool> fitting;
   std::vector<std::vector<Context>> places;
   for (const Sentence& phrase : phrases) {
-    fitting.push_back(
-        (rule == Network::root || !phrase.empty()) && network.alphabet().balanced(phrase) &&
-        (bracket == none || (phrase[0] == bracket && network.alphabet().is_group(phrase))));
+    fitting.push_back(has_shape(rule, phrase));
     places.push_back(contexts(rule, phrase));
   }
   for (std::size_t round = 0;; ++round) {
@@ -117,6 +123,16 @@ std::vector<Sentence> Study::probes(NonterminalId rule, std::size_t count) {
        spread_of(cover.phrases, count - std::min(count - 1, phrases.size())))
     add_once(phrases, phrase);
   if (phrases.size() > count) phrases.resize(count);
+  return phrases;
+}
+
+std::vector<Sentence> Study::usual_probes(NonterminalId rule, std::size_t count) {
+  const Cover& cover = cover_of(rule);
+  std::vector<Sentence> usual = cover.phrases;
+  std::ranges::stable_sort(usual, {}, [&](const Sentence& phrase) { return oddity(phrase); });
+  usual.resize(std::min(usual.size(), std::max(2 * count, usual.size() / 4)));
+  std::vector<Sentence> phrases{cover.sample};
+  for (const Sentence& phrase : spread_of(usual, count - 1)) add_once(phrases, phrase);
   return phrases;
 }
 
@@ -209,11 +225,19 @@ Sentence Study::outline(Span text) const {
 void Study::note_seed(Span seed) {
   note_neighbours(seed);
   evidence.seeds.emplace_back(seed);
-  const Sentence text = outline(seed);
+  const Sentence text = join(Token{none - 1}, outline(seed), Token{none - 1});
   for (std::size_t at = 0; at < text.size(); ++at) {
     for (const std::size_t length : {1, 2, 3})
       evidence.seen.insert(key_of(Span(text).substr(at, length)));
   }
+}
+
+std::size_t Study::strange_pairs(Span sentence) const {
+  const Sentence text = join(Token{none - 1}, outline(sentence), Token{none - 1});
+  std::size_t count = 0;
+  for (std::size_t at = 0; at + 1 < text.size(); ++at)
+    count += evidence.seen.contains(key_of(Span(text).substr(at, 2))) ? 0 : 1;
+  return count;
 }
 
 double Study::oddity(Span text) const {

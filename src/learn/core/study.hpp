@@ -108,6 +108,8 @@ class Study {
     return derives(network, Network::root, sentence);
   }
 
+  // What can be said against a phrase of the nonterminal without a question.
+  [[nodiscard]] bool has_shape(NonterminalId rule, Span phrase) const;
   // Nonterminal membership: one query for each context, up to the first refusal.
   std::vector<bool> fit(NonterminalId rule, std::span<const Sentence> phrases);
   bool fits(NonterminalId rule, const Sentence& phrase) {
@@ -130,6 +132,8 @@ class Study {
 
   // Up to `count` phrases that stand for a nonterminal in a new place, the most telling first.
   std::vector<Sentence> probes(NonterminalId rule, std::size_t count);
+  // The same, from among those that are most like the seeds.
+  std::vector<Sentence> usual_probes(NonterminalId rule, std::size_t count);
   // A call whose sample is short, and unlikely to pass for anything else where it stands.
   Label call_of(NonterminalId rule);
   // Whether the sample and the probes of `callee` fit `rule` between the two texts.
@@ -147,6 +151,8 @@ class Study {
   void note_neighbours(Span sentence);
   // How unlike the seeds the text is: 0 if they show every three neighbours of it.
   [[nodiscard]] double oddity(Span text) const;
+  // How many neighbours of the sentence, with its two ends, are none in any seed.
+  [[nodiscard]] std::size_t strange_pairs(Span sentence) const;
   void note_seed(Span seed);
   // How well valid sentences vouch for `middle` between the two texts: 0 if a pair is unheard of.
   [[nodiscard]] int plausibility(Span left, Span middle, Span right) const;
@@ -161,6 +167,15 @@ class Study {
               // again
     pruning,  // it gets a copy, and nothing is generalised any more, so that the repairs end
   } stage = Stage::growing;
+  // While pruning, a large copy is made only for a fault that shows this often, and up to a size.
+  struct {
+    int sightings = 1;
+    std::size_t size = none;
+  } thrift;
+  bool affords(std::uint64_t fault) {
+    return stage == Stage::pruning && network.size() < thrift.size &&
+           ++evidence.times[key_of("sighted", fault)] >= thrift.sightings;
+  }
   std::uint64_t grows_until = -1;  // the cost at which the present effort is over
   [[nodiscard]] bool is_growing() const {
     return stage == Stage::growing && informant.cost() < grows_until;

@@ -133,7 +133,7 @@ Text Lexicon::write(Span sentence, std::span<const Text> spellings,
     } else if (!gaps.empty()) {
       text += gaps[at];
     } else if (free_layout && kind != TokenKind::newline &&
-               !is_tight(sentence[at - 1], sentence[at])) {
+               !is_written_tight(sentence[at - 1], sentence[at])) {
       text += ' ';
     }
     text += spellings[at];

@@ -131,6 +131,9 @@ class Lexicon {
   [[nodiscard]] bool is_tight(Token left, Token right) const {
     return tight.contains(contact(left, right));
   }
+  [[nodiscard]] bool is_written_tight(Token left, Token right) const {
+    return is_tight(left, right) || snug.contains(contact(left, right));
+  }
   // Whether a newline after the tokens would be skipped.
   [[nodiscard]] bool skips_newline_after(Span tokens) const;
 
@@ -141,6 +144,8 @@ class Lexicon {
   std::vector<Quote> quotes;
   Token preamble = none;                    // starts every input, and stands nowhere else
   std::set<std::pair<Token, Token>> tight;  // neighbours that take no blank between them
+  // Neighbours that questions write as the seeds do, in case a blank would give another reading.
+  std::set<std::pair<Token, Token>> snug;
   Text connectors;                          // without free layout: the signs inside names
 
  private:

@@ -166,7 +166,7 @@ class LineStudy {
 Token line_token(Lexicon& lexicon, TokenType::Kind kind) {
   if (lexicon.find(TokenType::Kind::newline) == none) {
     lexicon.add({.kind = TokenType::Kind::newline, .text = U"\n"},
-                {.prior = lexicon.lines.optional ? 0.0 : 1.0});
+                {.prior = lexicon.lines.optional ? 0.0 : 1.0, .ends_line = true});
   }
   if (lexicon.find(kind) == none) {
     lexicon.add({.kind = TokenType::Kind::indent},
@@ -176,33 +176,13 @@ Token line_token(Lexicon& lexicon, TokenType::Kind kind) {
   return lexicon.find(kind);
 }
 
-// Where newlines are optional, only those that the input cannot do without are tokens.
-Pieces without_needless_newlines(Questioner& questioner, const Pieces& pieces) {
-  std::vector<std::size_t> newlines;
-  for (std::size_t at = 0; at < pieces.size(); ++at) {
-    if (is_newline(pieces[at])) newlines.push_back(at);
-  }
-  const auto without = [&](const std::vector<bool>& made) {
-    Pieces result = pieces;
-    for (std::size_t at = made.size(); at-- > 0;) {
-      if (!made[at]) continue;
-      if (newlines[at] + 1 < result.size()) result[newlines[at] + 1].gap = U" ";
-      result.erase(result.begin() + newlines[at]);
-    }
-    return result;
-  };
-  return without(sift(newlines.size(), [&](const std::vector<bool>& made) {
-    return questioner.accepts(text_of(without(made)));
-  }));
-}
-
 }  // namespace
 
 std::optional<Lines> learn_lines(Questioner& questioner, std::span<const Pieces> seeds) {
   return LineStudy(questioner, seeds).run();
 }
 
-Pieces with_line_tokens(Questioner& questioner, Lexicon& lexicon, const Pieces& pieces) {
+Pieces with_line_tokens(Lexicon& lexicon, const Pieces& pieces) {
   using Kind = TokenType::Kind;
   const Lines& lines = lexicon.lines;
   Pieces source = pieces;
@@ -235,7 +215,26 @@ Pieces with_line_tokens(Questioner& questioner, Lexicon& lexicon, const Pieces& 
     result.push_back(std::move(piece));
   }
   set_margin(0);
-  return lines.optional ? without_needless_newlines(questioner, result) : result;
+  return result;
+}
+
+Pieces without_needless_newlines(Questioner& questioner, const Pieces& pieces) {
+  std::vector<std::size_t> newlines;
+  for (std::size_t at = 0; at < pieces.size(); ++at) {
+    if (is_newline(pieces[at])) newlines.push_back(at);
+  }
+  const auto without = [&](const std::vector<bool>& made) {
+    Pieces result = pieces;
+    for (std::size_t at = made.size(); at-- > 0;) {
+      if (!made[at]) continue;
+      if (newlines[at] + 1 < result.size()) result[newlines[at] + 1].gap = U" ";
+      result.erase(result.begin() + newlines[at]);
+    }
+    return result;
+  };
+  return without(sift(newlines.size(), [&](const std::vector<bool>& made) {
+    return questioner.accepts(text_of(without(made)));
+  }));
 }
 
 }  // namespace gramlearn::learning

@@ -12,6 +12,9 @@ std::optional<Lines> learn_lines(Questioner& questioner, std::span<const Pieces>
 
 // Drops the newlines that the syntax does not see, and gives the others and the margins their
 // tokens. The pieces still spell a valid input.
-Pieces with_line_tokens(Questioner& questioner, Lexicon& lexicon, const Pieces& pieces);
+Pieces with_line_tokens(Lexicon& lexicon, const Pieces& pieces);
+
+// Where newlines are optional, only those that the input cannot do without are tokens.
+Pieces without_needless_newlines(Questioner& questioner, const Pieces& pieces);
 
 }  // namespace gramlearn::learning

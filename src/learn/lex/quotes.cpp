@@ -199,7 +199,7 @@ class BodyStudy {
       }
     } else if (has(closers, code) && holds(Text(2, code))) {
       quote_.doubled += code;
-    } else if (quote_.escape == 0 && !is_bracket &&
+    } else if (quote_.escape == 0 && !has(openers, code) &&
                (holds(Text(2, code)) || holds(code + quote_.close.substr(0, 1)) ||
                 holds(join(code, U"n")) || holds(join(code, U"u0041")))) {
       quote_.escape = code;

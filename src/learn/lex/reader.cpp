@@ -17,6 +17,11 @@ std::vector<Item> sample_of(std::span<const Item> items, std::size_t count) {
 }  // namespace
 
 Reader::Reader(Questioner& questioner, std::span<const Text> inputs) : questioner_(questioner) {
+  for (const Text& input : inputs) {
+    for (const char32_t code : input) {
+      if (!shown.contains(code)) shown |= CharSet(code);
+    }
+  }
   if (!try_free_layout(inputs)) {
     find_bound_names(inputs);
     for (const Text& input : inputs) {
@@ -44,7 +49,8 @@ std::optional<Pieces> Reader::read(const Text& input) {
   if (!lexicon.free_layout) return read_characters(input);
   std::optional<Pieces> pieces = cutter_->cut(input);
   if (!pieces) return std::nullopt;
-  pieces = with_line_tokens(questioner_, lexicon, *pieces);
+  pieces = with_line_tokens(lexicon, *pieces);
+  if (lexicon.lines.optional) pieces = without_needless_newlines(questioner_, *pieces);
   std::erase_if(*pieces, [&](const Piece& piece) {
     return piece.token == none && piece.text.size() == 1 && lexicon.blanks.contains(piece.text[0]);
   });
@@ -116,8 +122,33 @@ bool Reader::try_free_layout(std::span<const Text> inputs) {
     if (std::optional<Pieces> pieces = read(input)) seeds.push_back(std::move(*pieces));
   }
   if (2 * seeds.size() <= inputs.size()) return false;
+  find_snug_brackets();
   find_blanks();
   return true;
+}
+
+// f(x) may be a call where f (x) is something else.
+void Reader::find_snug_brackets() {
+  std::map<std::pair<Token, Token>, int> leads;
+  for (const Pieces& seed : seeds) {
+    for (std::size_t at = 1; at < seed.size(); ++at) {
+      const Token left = seed[at - 1].token;
+      if (lexicon[left].kind == TokenType::Kind::word && !seed[at].text.empty() &&
+          has(TextView(U"(["), seed[at].text[0]))
+        leads[lexicon.contact(left, seed[at].token)] += seed[at].gap.empty() ? 1 : -2;
+    }
+  }
+  for (const auto& [pair, lead] : leads) {
+    if (lead > 0) lexicon.snug.insert(pair);
+  }
+  for (const Pieces& seed : seeds) {
+    for (std::size_t at = 1; at < seed.size(); ++at) {
+      const auto pair = lexicon.contact(seed[at - 1].token, seed[at].token);
+      if (!seed[at].gap.empty() && lexicon.snug.contains(pair) &&
+          !questioner_.accepts(lexicon.write(sentence_of(seed))))
+        lexicon.snug.erase(pair);
+    }
+  }
 }
 
 // A blank is what may stand in every gap, without hiding what follows it.
@@ -128,7 +159,7 @@ void Reader::find_blanks() {
     std::vector<Text> gaps(sentence.size(), blank);
     for (std::size_t at = 1; at < sentence.size(); ++at) {
       const bool joins_nothing = blank.ends_with(line_joiner) && spellings[at] == U"\n";
-      if (joins_nothing || lexicon.is_tight(sentence[at - 1], sentence[at])) gaps[at].clear();
+      if (joins_nothing || lexicon.is_written_tight(sentence[at - 1], sentence[at])) gaps[at].clear();
     }
     return lexicon.write(sentence, spellings, gaps);
   };

@@ -24,6 +24,7 @@ class Reader {
   }
 
   Lexicon lexicon;
+  CharSet shown;  // the characters of the first inputs
   std::vector<Pieces> seeds;  // those that could be read
 
  private:
@@ -31,6 +32,7 @@ class Reader {
   bool try_free_layout(std::span<const Text> inputs);
   void find_preamble(std::span<const Text> inputs);
   bool words_are_tokens(std::span<const Pieces> inputs);
+  void find_snug_brackets();
   void find_blanks();
   void find_bound_names(std::span<const Text> inputs);
   Pieces cut_words(const Text& input) const;

@@ -3,7 +3,9 @@
 #include <bit>
 
 #include "learn/core/absorb.hpp"
+#include "learn/core/blame.hpp"
 #include "learn/core/check.hpp"
+#include "learn/core/refute.hpp"
 #include "learn/model/walk.hpp"
 #include "learn/propose/queue.hpp"
 
@@ -139,6 +141,25 @@ void Spelling::learn() {
   }
   for (int round = 0; round < 4 && check_at_random(study_, 2 * study_.network.size()) < 1;
        ++round) {
+  }
+}
+
+bool Spelling::refute(TextView text) {
+  if (!spells(text) || study_.valid(tokens_of(text))) return !spells(text);
+  learning::refute(study_, Network::root, tokens_of(text));
+  consolidate(study_);
+  return true;
+}
+
+void Spelling::blame(TextView text, const std::function<bool(const Text&)>& fits) {
+  const Network& network = study_.network;
+  const Judge valid = [&](const Sentence& sentence) { return fits(characters_.write(sentence)); };
+  for (const Move& move : choices_at_fault(network, tokens_of(text), valid)) {
+    // A letter or digit that no seed has there is a matter of chance.
+    if (is_alnum(characters_[move.label.sample[0]].text[0]) || study_.seeds_need(move) ||
+        ++study_.evidence.times[key_of("blamed", move.from, move.label.tokens)] < 3)
+      continue;
+    return study_.abandon(move);
   }
 }
 

@@ -16,6 +16,10 @@ class Spelling final : private Informant {
 
   void learn();
   [[nodiscard]] bool spells(TextView text) const { return study_.explains(tokens_of(text)); }
+  // Returns whether the spelling is refused in the word's own places too, and mends that.
+  bool refute(TextView text);
+  // Counts a spelling that `fits` refuses against its least usual part.
+  void blame(TextView text, const std::function<bool(const Text&)>& fits);
   [[nodiscard]] Text draw(Random& random) const;
   [[nodiscard]] const Network& network() const { return study_.network; }
 

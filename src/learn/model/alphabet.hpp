@@ -25,6 +25,7 @@ struct Traits {
   bool uniform = false;  // so much so that a few may stand for all
   // How likely it is to be of any use, beside a token that the seeds show.
   double prior = 1;
+  bool ends_line = false;
 };
 
 struct Alphabet {

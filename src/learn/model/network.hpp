@@ -140,6 +140,9 @@ class Network {
     const Token also = (*alphabet_)[token].also;
     return (token < firsts.size() && firsts[token]) || (also < firsts.size() && firsts[also]);
   }
+  [[nodiscard]] bool may_begin(const Label& label, Token token) const {
+    return label.is_call() ? may_start(label.callee, token) : label.reads(token);
+  }
   // A short text that starts with the edge's sample and goes to the end.
   [[nodiscard]] Sentence onward(const Edge& edge) const {
     return edge.label.sample + states_[edge.to].exit;

@@ -7,12 +7,6 @@
 namespace gramlearn::learning {
 namespace {
 
-CharSet kin_of(char32_t code) {
-  if (is_digit(code)) return {'0', '9'};
-  if (is_letter(code) || code == '_') return CharSet('a', 'z') | CharSet('A', 'Z') | CharSet('_');
-  return is_ascii(code) ? CharSet(code) : CharSet::any() - CharSet(0, 0x7F);
-}
-
 CharSet first_characters(const Lexicon& lexicon, const Details& details, Token token) {
   const Text& example = lexicon[token].example();
   CharSet chars = example.empty() ? CharSet() : CharSet(example[0]);
@@ -60,7 +54,7 @@ class ContactStudy {
     std::vector<std::pair<Token, CharSet>> pairs;
     for (std::size_t at = 1; at < sentence.size(); ++at) {
       const Token left = sentence[at - 1];
-      if (lexicon_.is_tight(left, sentence[at])) gaps[at].clear();
+      if (lexicon_.is_written_tight(left, sentence[at])) gaps[at].clear();
       if (gaps[at].empty() || spellings[at].empty() ||
           lexicon_[left].kind >= TokenType::Kind::newline)
         continue;
@@ -184,6 +178,12 @@ void find_continuing_tokens(Questioner& questioner, Lexicon& lexicon, Study& stu
 }
 
 }  // namespace
+
+CharSet kin_of(char32_t code) {
+  if (is_digit(code)) return {'0', '9'};
+  if (is_letter(code) || code == '_') return CharSet('a', 'z') | CharSet('A', 'Z') | CharSet('_');
+  return is_ascii(code) ? CharSet(code) : CharSet::any() - CharSet(0, 0x7F);
+}
 
 void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details& details) {
   details.contacts_known = true;

@@ -6,6 +6,9 @@
 // Questions about the grammar as it is written, where the learner's own sentences are always plain.
 namespace gramlearn::learning {
 
+// The characters that are taken to fare like this one when they follow a token.
+CharSet kin_of(char32_t code);
+
 // Finds the tokens that need a blank between them although longest match would not say so, and
 // those that need none although it would. Also finds those that take none, and those after which a
 // line goes on.

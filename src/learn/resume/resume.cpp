@@ -53,6 +53,7 @@ void grow(Grammar& grammar, const Terminals& terminals, const LearnOptions& opti
   const Loaded loaded = load_grammar(
       grammar, [&](const Expr& leaf) { return terminals.labels_of(leaf); }, study.network);
   take_on_trust(study, informant);
+  const auto trusted = study.evidence.tested;
   const Network given = study.network;
   Network checked = given;
   const auto write = [&] {
@@ -72,7 +73,9 @@ void grow(Grammar& grammar, const Terminals& terminals, const LearnOptions& opti
       checked = study.network;
       questioner.note_progress(checked.size(), std::nullopt);
     }
-    narrow_partial_calls(study);
+    start_pruning(study);
+    study.evidence.tested = trusted;  // the faults that had to wait are found again
+    check_new_parts(study);
     checked = study.network;
   } catch (const Stopped&) {
     write();

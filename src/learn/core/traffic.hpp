@@ -1,0 +1,48 @@
+#pragma once
+
+#include "learn/core/study.hpp"
+
+namespace gramlearn::learning {
+
+// How often a real input is likely to take each move, judging by the seeds. It says where a gain is
+// worth looking for, and what a repair may not cost.
+//
+// A state gives its unseen choices a share that grows with the variety of its seen ones (Witten and
+// Bell). They divide it by how common their labels are elsewhere, and how well they suit the seeds.
+class Traffic {
+ public:
+  // Describes the network as it is now, which must outlast it.
+  Traffic(const Study& study, const Network& network);
+
+  // For each input. A token stands for its own label, and `none` for a call.
+  [[nodiscard]] double visits(StateId id) const;
+  [[nodiscard]] double chance(StateId from, NonterminalId callee, Token token) const;
+  // Also of a later copy of the state. A move that is not known counts as a common one.
+  [[nodiscard]] double flow(StateId family, const Label& label) const;
+
+  // A short sentence through a move, drawn as real inputs would draw them.
+  [[nodiscard]] Sentence draw(Random& random) const;
+
+ private:
+  struct Choice {
+    StateId from;
+    const Edge* edge;  // nothing: the phrase ends
+    Token token;
+    double chance;
+  };
+
+  void count(NonterminalId rule, Span phrase, int depth);
+  void weigh(const Study& study, StateId id);
+  void spread_visits();
+  [[nodiscard]] Sentence draw_text(const Choice& choice, Random& random, int depth) const;
+  [[nodiscard]] Sentence draw_rest(StateId id, Random& random, int steps, int depth) const;
+
+  const Network& network_;
+  absl::flat_hash_map<std::uint64_t, double> counts_;
+  std::vector<std::vector<Choice>> choices_;  // by state
+  std::vector<double> visits_;
+  absl::flat_hash_map<std::uint64_t, double> flows_;
+  std::vector<std::pair<double, const Choice*>> starts_;  // with the sum of the weights so far
+};
+
+}  // namespace gramlearn::learning
