@@ -167,8 +167,6 @@ class Run {
   void find_names_among_tokens() {
     const Token name = lexicon_.name();
     std::vector<Use> uses = name == none ? std::vector<Use>() : uses_of(study_, name, 16);
-    const std::size_t fewest = uses.empty() ? 0 : uses.front().rivals;
-    std::erase_if(uses, [&](const Use& use) { return use.rivals > fewest + 2; });
     uses = spread_of(uses, 5);
     for (Token token = 0; token < lexicon_.size() && uses.size() > 2; ++token) {
       const auto takes = [&](const Use& use) {
@@ -177,7 +175,7 @@ class Run {
       const Traits& traits = lexicon_.alphabet[token];
       const bool doubtful =
           lexicon_[token].reserved || (traits.role == Traits::Role::sign && traits.prior < 1);
-      if (doubtful && traits.also == none && (takes(uses[1]) || takes(uses.back())) &&
+      if (doubtful && traits.also == none && takes(uses[uses.size() - 2]) &&
           2 * std::ranges::count_if(uses, takes) > std::ssize(uses)) {
         lexicon_.alphabet.tokens[token].also = name;
         lexicon_.notes(token).reserved = false;
@@ -232,6 +230,7 @@ class Run {
   }
 
   void guess() {
+    add_fused_signs(lexicon_, details_);
     if (lexicon_.free_layout && !options_.black_box)
       findings_.cue = interpreter_.calibrate(study_).value_or("");
     // In a larger language each gain is harder to come by, and the user expects to wait longer.
@@ -284,6 +283,8 @@ class Run {
       if ((!lexicon_.free_layout || pruner.restore() == 0) && !lost && *precision_ > 0.997) break;
       idle = 1 - *precision_ < 0.85 * (1 - best) ? 0 : idle + 1;
       best = std::max(best, *precision_);
+      
+      if (*precision_ > 0.98 && study_.network.size() > 200 && round >= 2) idle += 2;
       keep();
     }
     // Where a seed and a refusal contradict each other within what the network can say, the seed

@@ -7,7 +7,7 @@
 
 namespace gramlearn::learning {
 
-Pruner::Pruner(Study& study) : study_(study), grown_(study.network), traffic_(study, grown_) {
+Pruner::Pruner(Study& study) : study_(study), grown_(study.network), traffic_(study, grown_, SeedCounts(study)) {
   start_pruning(study);
 }
 

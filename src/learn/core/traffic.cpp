@@ -16,19 +16,49 @@ NonterminalId callee_of(const Edge* edge) { return edge == nullptr ? none : edge
 
 }  // namespace
 
-Traffic::Traffic(const Study& study, const Network& network)
-    : network_(network), choices_(network.state_count()), visits_(network.state_count()) {
+SeedCounts::SeedCounts(const Study& study) {
   constexpr std::size_t enough_tokens = 8000;
-  double inputs = 0;
   std::size_t tokens = 0;
   for (const Sentence& seed : spread_of(study.evidence.seeds, 60)) {
     if (tokens > 0 && tokens + seed.size() > enough_tokens) continue;
     tokens += seed.size();
-    inputs += 1;
-    count(Network::root, seed, 0);
+    inputs_ += 1;
+    count(study.network, Network::root, seed, 0);
   }
-  for (double& visits : visits_) visits /= std::max(inputs, 1.0);
-  for (const StateId id : network.live_states()) weigh(study, id);
+}
+
+void SeedCounts::count(const Network& network, NonterminalId rule, Span phrase, int depth) {
+  constexpr int max_depth = 40;
+  const Chart chart(network, network.rule(rule).start, phrase);
+  if (!chart.accepted() || depth > max_depth) return;
+  const auto note = [&](StateId id, NonterminalId callee, Token token) {
+    counts_[key_of(id, callee, token)] += 1;
+    counts_[key_of("anywhere", network.rule(rule).family, callee, token)] += 1;
+  };
+  StateId last = network.rule(rule).start;
+  for (const auto& [move, text] : chart.path()) {
+    const Label& label = move.label;
+    const Token token = label.reads(text[0]) ? text[0] : network.alphabet()[text[0]].also;
+    note(move.from, label.callee, label.is_call() ? none : token);
+    if (label.is_call()) count(network, label.callee, text, depth + 1);
+    last = move.to;
+  }
+  note(last, none, none);
+}
+
+double SeedCounts::at(StateId id, NonterminalId callee, Token token) const {
+  const auto known = counts_.find(key_of(id, callee, token));
+  return known == counts_.end() ? 0 : known->second;
+}
+
+double SeedCounts::in(NonterminalId family, NonterminalId callee, Token token) const {
+  const auto known = counts_.find(key_of("anywhere", family, callee, token));
+  return known == counts_.end() ? 0 : known->second;
+}
+
+Traffic::Traffic(const Study& study, const Network& network, const SeedCounts& counts)
+    : network_(network), choices_(network.state_count()), visits_(network.state_count()) {
+  for (const StateId id : network.live_states()) weigh(study, counts, id);
   spread_visits();
   double sum = 0;
   for (const StateId id : network.live_states()) {
@@ -41,37 +71,13 @@ Traffic::Traffic(const Study& study, const Network& network)
   }
 }
 
-void Traffic::count(NonterminalId rule, Span phrase, int depth) {
-  constexpr int max_depth = 40;
-  const Chart chart(network_, network_.rule(rule).start, phrase);
-  if (!chart.accepted() || depth > max_depth) return;
-  const auto note = [&](StateId id, NonterminalId callee, Token token) {
-    visits_[id] += 1;
-    counts_[key_of(id, callee, token)] += 1;
-    counts_[key_of("anywhere", network_.rule(rule).family, callee, token)] += 1;
-  };
-  StateId last = network_.rule(rule).start;
-  for (const auto& [move, text] : chart.path()) {
-    const Label& label = move.label;
-    const Token token = label.reads(text[0]) ? text[0] : network_.alphabet()[text[0]].also;
-    note(move.from, label.callee, label.is_call() ? none : token);
-    if (label.is_call()) count(label.callee, text, depth + 1);
-    last = move.to;
-  }
-  note(last, none, none);
-}
-
-void Traffic::weigh(const Study& study, StateId id) {
+void Traffic::weigh(const Study& study, const SeedCounts& counts, StateId id) {
   const State& state = network_[id];
   std::vector<Choice>& choices = choices_[id];
-  const auto count_of = [&](std::uint64_t key) {
-    const auto known = counts_.find(key);
-    return known == counts_.end() ? 0 : known->second;
-  };
   const Span before = Span(state.access).substr(state.access.size() - std::min<std::size_t>(state.access.size(), 1));
   const auto add = [&](const Edge* edge, Token token) {
     const double elsewhere =
-        count_of(key_of("anywhere", network_.rule_of(id).family, callee_of(edge), token));
+        counts.in(network_.rule_of(id).family, callee_of(edge), token);
     const double odd = token == none ? 0 : study.oddity(join(before, token)) - study.oddity(before);
     choices.push_back({id, edge, token, std::sqrt(1 + elsewhere) / (odd >= 0.5 ? 4 : 1)});
   };
@@ -84,15 +90,16 @@ void Traffic::weigh(const Study& study, StateId id) {
   double seen = 0;
   double variety = 1;
   for (const Choice& choice : choices) {
-    const double count = count_of(key_of(id, callee_of(choice.edge), choice.token));
+    const double count = counts.at(id, callee_of(choice.edge), choice.token);
     weights += choice.chance;
     seen += count;
     variety += count > 0 ? 1 : 0;
   }
   for (Choice& choice : choices) {
-    const double count = count_of(key_of(id, callee_of(choice.edge), choice.token));
+    const double count = counts.at(id, callee_of(choice.edge), choice.token);
     choice.chance = (count + variety * choice.chance / weights) / (seen + variety);
   }
+  visits_[id] = seen / std::max(counts.inputs(), 1.0);
 }
 
 // Off the seeds' paths, the likeliest way to a state stands for all.
@@ -118,11 +125,14 @@ void Traffic::spread_visits() {
 
 double Traffic::visits(StateId id) const { return visits_[id]; }
 
-double Traffic::chance(StateId from, NonterminalId callee, Token token) const {
-  const auto found = std::ranges::find_if(choices_[from], [&](const Choice& choice) {
-    return choice.edge != nullptr && callee_of(choice.edge) == callee && choice.token == token;
-  });
-  return found == choices_[from].end() ? 0 : found->chance;
+double Traffic::chance(StateId from, const Label& label) const {
+  double sum = 0;
+  for (const Choice& choice : choices_[from]) {
+    if (choice.edge != nullptr && callee_of(choice.edge) == label.callee &&
+        (label.is_call() || label.reads(choice.token)))
+      sum += choice.chance;
+  }
+  return sum;
 }
 
 double Traffic::flow(StateId family, const Label& label) const {

@@ -4,6 +4,23 @@
 
 namespace gramlearn::learning {
 
+// The moves that the seeds take. Counting them parses every seed, so it is done only now and then.
+class SeedCounts {
+ public:
+  explicit SeedCounts(const Study& study);
+
+  // A token stands for its own label, `none` for a call, and both for the end.
+  [[nodiscard]] double at(StateId id, NonterminalId callee, Token token) const;
+  [[nodiscard]] double in(NonterminalId family, NonterminalId callee, Token token) const;
+  [[nodiscard]] double inputs() const { return inputs_; }
+
+ private:
+  void count(const Network& network, NonterminalId rule, Span phrase, int depth);
+
+  absl::flat_hash_map<std::uint64_t, double> counts_;
+  double inputs_ = 0;
+};
+
 // How often a real input is likely to take each move, judging by the seeds. It says where a gain is
 // worth looking for, and what a repair may not cost.
 //
@@ -12,11 +29,11 @@ namespace gramlearn::learning {
 class Traffic {
  public:
   // Describes the network as it is now, which must outlast it.
-  Traffic(const Study& study, const Network& network);
+  Traffic(const Study& study, const Network& network, const SeedCounts& counts);
 
-  // For each input. A token stands for its own label, and `none` for a call.
+  // For each input.
   [[nodiscard]] double visits(StateId id) const;
-  [[nodiscard]] double chance(StateId from, NonterminalId callee, Token token) const;
+  [[nodiscard]] double chance(StateId from, const Label& label) const;
   // Also of a later copy of the state. A move that is not known counts as a common one.
   [[nodiscard]] double flow(StateId family, const Label& label) const;
 
@@ -31,14 +48,12 @@ class Traffic {
     double chance;
   };
 
-  void count(NonterminalId rule, Span phrase, int depth);
-  void weigh(const Study& study, StateId id);
+  void weigh(const Study& study, const SeedCounts& counts, StateId id);
   void spread_visits();
   [[nodiscard]] Sentence draw_text(const Choice& choice, Random& random, int depth) const;
   [[nodiscard]] Sentence draw_rest(StateId id, Random& random, int steps, int depth) const;
 
   const Network& network_;
-  absl::flat_hash_map<std::uint64_t, double> counts_;
   std::vector<std::vector<Choice>> choices_;  // by state
   std::vector<double> visits_;
   absl::flat_hash_map<std::uint64_t, double> flows_;

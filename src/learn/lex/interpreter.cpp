@@ -30,7 +30,7 @@ bool Interpreter::is_read(Span sentence, std::size_t at) {
   std::vector<Text> spellings = lexicon_.spell(sentence);
   const Text text = spellings[at];
   std::vector<Text> variants{join(text, U" ", junk)};
-  for (std::size_t cut = 1; cut < text.size() && std::ranges::all_of(text, is_sign); ++cut) {
+  for (std::size_t cut = 1; cut < text.size() && std::ranges::all_of(text, is_sign) && !lexicon_[sentence[at]].reserved; ++cut) {
     variants.push_back(spliced(text, cut, cut, U" "));
   }
   return std::ranges::none_of(variants, [&](const Text& variant) {

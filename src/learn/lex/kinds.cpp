@@ -35,7 +35,19 @@ struct NameList {
 
 NameList find_name_list(Study& study, Token name) {
   const Network& network = study.network;
-  const std::vector<Use> uses = uses_of(study, name, 24);
+  std::vector<Use> uses = uses_of(study, name, 24);
+  // Some places, such as that of a member's name, take keywords too.
+  Sentence keywords;
+  for (const Move& move : network.live_moves()) {
+    const Traits& traits = network.alphabet()[move.label.sample[0]];
+    if (traits.role == Traits::Role::keyword && traits.also == none) add_once(keywords, move.label.sample[0]);
+  }
+  const auto is_lenient = [&](const Use& use) {
+    return std::ranges::count_if(spread_of(keywords, 3), [&](Token word) {
+             return study.valid(spliced(use.sentence, use.at, use.at + 1, {&word, 1}));
+           }) > 1;
+  };
+  if (!std::ranges::all_of(uses, is_lenient)) std::erase_if(uses, is_lenient);
   for (const Use& use : uses) {
     const std::map<StateId, Sentence> ways = ways_to(network, {use.move.from});
     if (ways.contains(use.move.to) && ways.at(use.move.to).size() <= 12 &&

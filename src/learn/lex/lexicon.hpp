@@ -75,7 +75,7 @@ struct TokenType {
   std::vector<Text> pool;     // of a word or a quoted token: spellings that questions use in turn
   std::set<Text> seen;        // of a word: spellings in the seeds
   std::size_t quote = 0;      // of a quoted token
-  bool reserved = false;      // a literal that is known not to be a name
+  bool reserved = false;      // a literal that is known to be no name, and no two signs
   Token spelled_like = none;  // of a word that must agree with others: the kind of name that it is
 
   [[nodiscard]] const Text& example() const { return pool.empty() ? text : pool.front(); }

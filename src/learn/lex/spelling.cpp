@@ -6,6 +6,7 @@
 #include "learn/core/blame.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/refute.hpp"
+#include "learn/lex/words.hpp"
 #include "learn/model/walk.hpp"
 #include "learn/propose/queue.hpp"
 
@@ -113,6 +114,10 @@ void Spelling::learn() {
       prior = std::max(prior, 1.0);
     }
   }
+  // A lenient parser has odd spellings without end, and what is worth finding is like the seeds'.
+  std::set<Text> shapes;
+  for (const Text& text : seen) shapes.insert(shape_of(text));
+  study_.grows_until = cost() + 3000 + 800 * std::min<std::size_t>(shapes.size(), 16);
   // Guesses widen a label for less than an example does, so they go first.
   Queue queue(study_);
   const auto patience = [](std::size_t size) -> std::uint64_t { return 100 + 20 * size; };

@@ -187,6 +187,13 @@ class OperatorSearch {
       const Use& use = uses[at].second;
       std::vector<Text> candidates(vocabulary.begin(), vocabulary.end());
       const Text own = lexicon_[use.sentence[use.at]].text;
+      // Where users may coin operators there is no end to them, and only the program's are tried.
+      const Text pattern = lexicon_.pattern(use.sentence, use.at);
+      const auto is_coined = [&](const Text& tail) { return is_token(pattern, own + tail); };
+      if (std::ranges::any_of(std::array<Text, 3>{U"%^|", U"@>~", U"&/|"}, is_coined)) {
+        try_at(use, candidates, false);
+        continue;
+      }
       for (const Text& other : known_) {
         for (const Text& text : {other + own, own + other, other + U"=", other + other})
           candidates.push_back(text);
@@ -198,7 +205,7 @@ class OperatorSearch {
             candidates.push_back({first, second});
         }
       }
-      try_at(use, candidates);
+      try_at(use, candidates, true);
     }
   }
 
@@ -209,7 +216,14 @@ class OperatorSearch {
            text.find_first_of(join(openers, closers, U",;")) == Text::npos;
   }
 
-  void try_at(const Use& use, std::vector<Text> candidates) {
+  bool is_token(const Text& pattern, const Text& text) {
+    const auto takes = [&](const Text& filling) { return questioner_.accepts(filled(pattern, filling)); };
+    bool whole = takes(text);
+    for (std::size_t cut = 1; whole && cut < text.size(); ++cut) whole = !takes(spliced(text, cut, cut, U" "));
+    return whole && !takes(join(text, junk));
+  }
+
+  void try_at(const Use& use, std::vector<Text> candidates, bool lengthen) {
     const Text pattern = lexicon_.pattern(use.sentence, use.at);
     std::erase_if(candidates, [&](const Text& text) {
       return text.size() > 4 || lexicon_.find_literal(text) != none ||
@@ -222,11 +236,7 @@ class OperatorSearch {
     std::vector<Text> longer;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
       const Text& text = candidates[at];
-      bool whole = answers[at] && lexicon_.find_literal(text) == none;
-      for (std::size_t cut = 1; whole && cut < text.size(); ++cut) {
-        whole = !questioner_.accepts(filled(pattern, spliced(text, cut, cut, U" ")));
-      }
-      if (!whole || questioner_.accepts(filled(pattern, join(text, junk)))) continue;
+      if (!answers[at] || lexicon_.find_literal(text) != none || !is_token(pattern, text)) continue;
       Pieces pieces;
       for (const Token token : use.sentence) pieces.push_back({.gap = U" ", .token = token});
       pieces[use.at].token = lexicon_.literal(text);
@@ -234,7 +244,7 @@ class OperatorSearch {
       known_.push_back(text);
       longer.insert(longer.end(), {text + U"=", text + text.back()});
     }
-    if (!longer.empty()) try_at(use, std::move(longer));
+    if (lengthen && !longer.empty()) try_at(use, std::move(longer), true);
   }
 
   Questioner& questioner_;

@@ -114,10 +114,10 @@ Move Chart::move_to(const Item& item) const {
   return {from, network_[from].edges[item.edge].label, item.state};
 }
 
-Path Chart::path() const {
+Path Chart::path_to(const Item& last) const {
   Path path;
   std::size_t end = text_.size();
-  for (const Item* item = end_item(end); item->back != none; item = &items_[item->back]) {
+  for (const Item* item = &last; item->back != none; item = &items_[item->back]) {
     end -= item->length;
     path.push_back({move_to(*item), Sentence(text_.substr(end, item->length))});
   }

@@ -48,7 +48,9 @@ class Chart {
   // The rest read forwards only.
 
   // The top level of one derivation. Requires accepted().
-  [[nodiscard]] Path path() const;
+  [[nodiscard]] Path path() const { return path_to(*end_item(text_.size())); }
+  // Likewise, up to an item that has read the whole text.
+  [[nodiscard]] Path path_to(const Item& last) const;
   // The move that led to the item, which is not the first of its nonterminal.
   [[nodiscard]] Move move_to(const Item& item) const;
   // A call that waits for the item's nonterminal, as the item that it will become, or nothing.

@@ -331,7 +331,7 @@ class Emitter {
       if (type.kind != TypeKind::literal) continue;
       if (tokens_.contains(token) && lexicon_.alphabet[token].also != none)
         lexis.soft.push_back(tokens_[token]);
-      if (!tokens_.contains(token) && type.reserved) {
+      if (!tokens_.contains(token) && type.reserved && !is_sign(type.text[0])) {
         lexis.reserved.push_back(type.any_case ? any_case_literal(type.text) : literal(type.text));
       }
     }

@@ -18,27 +18,35 @@ class Finisher {
         state_(place.state),
         context_(study.home(network_[place.state].owner, place.access)),
         head_(context_.left + place.access),
-        added_{token} {
+        added_{token},
+        items_(items_before(network_, place, 5)),
+        value_(place.value()) {
     const State& state = network_[place.state];
     add_once(tails_, state.exit + context_.right);
     if (state.heir != none) add_once(tails_, network_[state.heir].exit + context_.right);
     for (const Edge& edge : spread_of(state.edges, 2))
       add_once(tails_, network_[edge.to].exit + context_.right);
+    for (StateId id = state.heir; id != none && tails_.size() < 6; id = network_[id].heir)
+      add_once(tails_, network_[id].exit + context_.right);
     add_once(tails_, context_.right);
     rate_tokens();
   }
 
-  std::optional<Sentence> run() {
+  std::optional<Sentence> run(bool search) {
     constexpr std::size_t max_tokens = 16;
     // A known token nearly always goes on in a known way, and soon.
     const bool keyword = alphabet_[added_[0]].role == Traits::Role::keyword;
     const std::uint64_t known = std::ranges::count(placed_, true);
-    limit_ = study_.informant.cost() +
-             (keyword ? 60 + (placed_[added_[0]] ? known : alphabet_.size() + 4 * known)
-                      : 40 + known / 2);
+    const bool homeless = !placed_[added_[0]];
+    const std::uint64_t usual = keyword ? 60 + (homeless ? alphabet_.size() + 4 * known : known)
+                                        : 40 + (homeless ? 2 * known : known / 2);
+    limit_ = study_.informant.cost() + static_cast<std::uint64_t>(static_cast<double>(usual) * std::max(value_, 0.5));
+    if (std::optional<Sentence> wrapped = try_wrapping()) return wrapped;
+    if (!search) return try_to_end(3);
     const Reception reception = receive(head_ + added_);
     if (reception.viable ? !is_read(head_ + added_) : !look_ahead(reception)) return std::nullopt;
-    found_ = try_to_end(8);
+    if (!keyword && added_.size() == 1) found_ = try_items();
+    if (!found_) found_ = try_to_end(8);
     if (!found_ && keyword) found_ = try_siblings();
     if (!found_ && keyword) rate_homeless();
     while (!found_ && added_.size() <= max_tokens && add_token()) {
@@ -136,14 +144,40 @@ class Finisher {
     return std::nullopt;
   }
 
-  // A new keyword often begins a construct like one that a known keyword begins here.
+  bool holds(const Sentence& sentence) {
+    return alphabet_.balanced(sentence) && study_.informant.is_normal(sentence) && study_.valid(sentence);
+  }
+
+  // New brackets often hold what could stand there without them.
+  std::optional<Sentence> try_wrapping() {
+    const Token closer = alphabet_[added_[0]].closer;
+    const Sentence& exit = network_[state_].exit;
+    for (std::size_t size = 1; closer != none && size <= std::min<std::size_t>(exit.size(), 4); ++size) {
+      const Sentence sentence = join(head_, added_, spliced(exit, size, size, {&closer, 1}), context_.right);
+      if (alphabet_.balanced(exit.substr(0, size)) && holds(sentence)) return sentence;
+    }
+    return std::nullopt;
+  }
+
+  // A sign often parts the items of a list, and the longest that can be repeated is the whole one.
+  std::optional<Sentence> try_items() {
+    for (auto item = items_.rbegin(); item != items_.rend(); ++item) {
+      if (Sentence sentence = join(head_, added_, *item, tails_[0]); holds(sentence)) return sentence;
+    }
+    return std::nullopt;
+  }
+
+  // A new keyword often begins a construct like one that a known keyword begins here, or stands
+  // before one.
   std::optional<Sentence> try_siblings() {
-    for (const Edge& edge :
-         added_.size() == 1 ? spread_of(network_[state_].edges, 12) : std::vector<Edge>()) {
-      Sentence sentence = join(head_, added_, network_[edge.to].exit, context_.right);
-      if (alphabet_[edge.label.sample[0]].role == Traits::Role::keyword &&
-          study_.informant.is_normal(sentence) && study_.valid(sentence))
-        return sentence;
+    std::vector<Edge> siblings = added_.size() == 1 ? network_[state_].edges : std::vector<Edge>();
+    std::erase_if(siblings, [&](const Edge& edge) {
+      return alphabet_[edge.label.sample[0]].role != Traits::Role::keyword;
+    });
+    for (const Edge& edge : spread_of(siblings, 12)) {
+      for (const Sentence& rest : {network_[edge.to].exit, network_.onward(edge)}) {
+        if (Sentence sentence = join(head_, added_, rest, context_.right); holds(sentence)) return sentence;
+      }
     }
     return std::nullopt;
   }
@@ -201,6 +235,7 @@ class Finisher {
       if (std::ranges::any_of(tails_,
                               [&](const Sentence& tail) { return tail.starts_with(token); }))
         rating -= 0.5;
+      if (study_.oddity({&token, 1}) > 0) rating += 0.3;
       if (has(named, token) && uses == 0) rating -= named.size() <= 3 ? 10 : 4;
       order.push_back({rating, token, longer[token] && !has(named, token)});
     }
@@ -270,6 +305,8 @@ class Finisher {
   Context context_;
   Sentence head_;
   Sentence added_;
+  std::vector<Sentence> items_;
+  double value_;
   std::vector<Sentence> tails_;
   std::vector<double> ratings_;
   std::vector<bool> placed_;
@@ -289,8 +326,8 @@ bool is_doubtful(const Study& study, const Reception& reception) {
          (known == study.evidence.complaints.end() || known->second < max_failures);
 }
 
-std::optional<Sentence> finish(Study& study, const Place& place, Token token) {
-  return Finisher(study, place, token).run();
+std::optional<Sentence> finish(Study& study, const Place& place, Token token, bool search) {
+  return Finisher(study, place, token).run(search);
 }
 
 }  // namespace gramlearn::learning

@@ -11,6 +11,7 @@ namespace gramlearn::learning {
 bool is_doubtful(const Study& study, const Reception& reception);
 
 // A valid sentence that goes on from the place with a token that the parser seems to read there.
-std::optional<Sentence> finish(Study& study, const Place& place, Token token);
+// Unless it may `search`, it only tries the endings that it knows.
+std::optional<Sentence> finish(Study& study, const Place& place, Token token, bool search);
 
 }  // namespace gramlearn::learning

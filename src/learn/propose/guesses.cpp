@@ -50,8 +50,10 @@ double Guesses::prior_of(Token token) const {
 
 void Guesses::at(const Place& place, const std::vector<bool>& readable, const Offer& offer) const {
   single_tokens(place, offer);
+  doubts(place, offer);
   swaps(place, offer);
   links(place, readable, offer);
+  siblings(place, offer);
   calls(place, offer);
   chunks(place, offer);
 }
@@ -82,15 +84,7 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
   const State& state = network_[place.state];
   const State& start = network_[network_.rule(state.owner).start];
   const auto first = std::ranges::find(start.edges, start.heir, &Edge::to);
-  // What led here, if it is an operand that a list could repeat.
-  Sentence item;
-  for (const Edge& edge :
-       state.parent == none ? std::span<const Edge>() : network_[state.parent].edges) {
-    const Label& label = edge.label;
-    if (edge.to == place.state && (label.is_call() || label.tokens.size() > 1 ||
-                                   alphabet_[label.sample[0]].role == Traits::Role::open))
-      item = label.sample;
-  }
+  const std::vector<Sentence> items = items_before(network_, place, alphabet_.characters ? 1 : 4);
   for (Token token = 0; token < alphabet_.size(); ++token) {
     const Traits& traits = alphabet_[token];
     const Span middle(&token, 1);
@@ -109,11 +103,37 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
     }
     offer({Kind::insert, middle, place.state, 0.01 * prior, token, traits.group});
     if (alphabet_.characters && traits.group != 0 && !alphabet_.flat) continue;
-    if (!item.empty()) {
-      offer({Kind::repeat, token + item, place.state, 0.01 * prior, token, traits.group});
+    if (!items.empty()) {
+      for (const Sentence& item : items) {
+        const double scale = &item == items.data() ? 0.01 : (traits.role == Traits::Role::sign ? 0.005 : 0);
+        offer({Kind::repeat, token + item, place.state, scale * prior, token, traits.group});
+      }
     } else if (alphabet_.flat && first != start.edges.end() && state.parent != none) {
       offer({Kind::repeat, token + first->label.sample, first->to, 0.005 * prior, token,
              traits.group});
+    }
+  }
+}
+
+void Guesses::doubts(const Place& place, const Offer& offer) const {
+  if (!study_.informant.locates() || !place.own()) return;
+  const auto keywords = std::ranges::count_if(network_[place.state].edges, [&](const Edge& edge) {
+    return alphabet_[edge.label.sample[0]].role == Traits::Role::keyword;
+  });
+  std::map<std::pair<NonterminalId, Token>, bool> named;
+  const auto takes = [&](const Label& label, Token name) {
+    if (!label.is_call()) return label.reads(name);
+    const auto [known, added] = named.try_emplace({label.callee, name});
+    if (added) known->second = derives(network_, label.callee, {&name, 1});
+    return known->second;
+  };
+  for (Token token = 0; token < alphabet_.size(); ++token) {
+    const Token name = alphabet_[token].also;
+    if (name == none || alphabet_[token].role != Traits::Role::keyword || prior_of(token) == 0) continue;
+    for (const Edge& edge : network_[place.state].edges) {
+      if (!takes(edge.label, name)) continue;
+      offer({Guess::Kind::doubt, {&token, 1}, edge.to, 0.001 * prior_of(token) * (1 + std::min(static_cast<double>(keywords), 8.0)), token, alphabet_[token].group, placed_[token] == 0});
+      break;
     }
   }
 }
@@ -141,7 +161,9 @@ void Guesses::swaps(const Place& place, const Offer& offer) const {
         const bool akin = traits.group != 0 && (groups >> traits.group & 1U) != 0;
         prior = akin ? (usual ? 0.3 : 1.5) : prior * std::min(1 + size / 3, 12.0);
       } else {
-        prior *= leaders_[token] != none && label.reads(leaders_[token]) ? 20 : std::min(size, 5.0);
+        // Where a name could stand too, no probe finds a keyword.
+        const bool hidden = present.also != none && traits.also == present.also;
+        prior *= hidden || (leaders_[token] != none && label.reads(leaders_[token])) ? 20 : std::min(size, 5.0);
       }
       // Each edge has a fate of its own.
       offer({Kind::swap,
@@ -158,7 +180,9 @@ void Guesses::links(const Place& place, const std::vector<bool>& readable,
                     const Offer& offer) const {
   const State& state = network_[place.state];
   const double scale = alphabet_.characters ? 2 : 1;
-  if (!state.final) offer({Kind::link, {}, none, 0.1 * scale, 0, 2});
+  const Token bracket = network_.rule(state.owner).bracket;
+  const Sentence closer = bracket == none ? Sentence() : Sentence{alphabet_[bracket].closer};
+  if (!state.final) offer({Kind::end, closer, none, (bracket == none ? 0.05 : 0.1) * scale, bracket, 0});
   const auto moves = moves_.find(state.owner);
   const auto is_near = [&](StateId id) {
     return std::ranges::count(state.edges, id, &Edge::to) > 0 || id == place.state ||
@@ -179,6 +203,21 @@ void Guesses::links(const Place& place, const std::vector<bool>& readable,
     const bool by_sample = unread == label.tokens.end() || !readable[label.sample[0]];
     offer({Kind::link, by_sample ? Span(label.sample) : Span(&*unread, 1), move.to, prior * scale,
            key_of(label.sample, move.to), nearness});
+  }
+}
+
+void Guesses::siblings(const Place& place, const Offer& offer) const {
+  const std::vector<Edge>& edges = network_[place.state].edges;
+  for (const Edge& special : place.own() && !alphabet_.characters ? std::span(edges) : std::span<const Edge>()) {
+    const State& after = network_[special.to];
+    for (const Edge& edge : after.parent == place.state ? std::span(edges) : std::span<const Edge>()) {
+      const auto is_new = [&](const Edge& way) { return network_.edge_for(edge.to, way.label) == nullptr; };
+      if (2 * std::ranges::count_if(after.edges, is_new) > std::ssize(after.edges)) continue;
+      for (const Edge& way : after.edges) {
+        if (is_new(way))
+          offer({Kind::sibling, edge.label.sample + way.label.sample, way.to, 0.1, key_of(edge.to, way.label.sample), 0});
+      }
+    }
   }
 }
 

@@ -11,10 +11,13 @@ namespace gramlearn::learning {
 struct Guess {
   enum class Kind : std::uint8_t {
     probe,   // a token, with no idea of what follows; needs a parser that says where it stopped
+    doubt,   // a keyword in the place of the name that it may also be; it holds if it is refused
     swap,    // a token in the place of an edge's own
     insert,  // a token, and then the place's own exit
     repeat,  // a token, and then what led to the place, or a first edge, once more
-    link,    // an edge of another state, or the end
+    end,     // the end of the phrase
+    link,    // an edge of another state
+    sibling, // an edge, and then what follows another edge beside it
     call,    // a phrase of a nonterminal, where its shortest phrase stands or nothing does
     chunk,   // what an example added elsewhere
     recast,  // the same, with keywords that have no place yet
@@ -41,8 +44,10 @@ class Guesses {
  private:
   using Offer = std::function<void(const Guess&)>;
   void single_tokens(const Place& place, const Offer& offer) const;
+  void doubts(const Place& place, const Offer& offer) const;
   void swaps(const Place& place, const Offer& offer) const;
   void links(const Place& place, const std::vector<bool>& readable, const Offer& offer) const;
+  void siblings(const Place& place, const Offer& offer) const;
   void calls(const Place& place, const Offer& offer) const;
   void chunks(const Place& place, const Offer& offer) const;
   void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;

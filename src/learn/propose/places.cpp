@@ -7,7 +7,7 @@ namespace {
 constexpr std::size_t hub = 7;
 
 // The places along the construct that starts at `head`, up to the next hub.
-void follow_construct(const Network& network, const Place& head, std::vector<Place>& places) {
+void follow_construct(const Network& network, const Traffic& traffic, const Place& head, std::vector<Place>& places) {
   const std::size_t max_places = network.alphabet().characters ? 2 : 6;
   std::vector<Place> found{head};
   for (std::size_t at = 0; at < found.size() && found.size() < max_places; ++at) {
@@ -19,14 +19,14 @@ void follow_construct(const Network& network, const Place& head, std::vector<Pla
       // own.
       const bool onward = network[edge.to].parent == place.state || edge.to == state.heir;
       if (onward && std::ranges::count(found, edge.to, &Place::state) == 0)
-        found.push_back({edge.to, place.access + edge.label.sample, head.weight * 0.7});
+        found.push_back({edge.to, place.access + edge.label.sample, head.weight * 0.7, place.flow * traffic.chance(place.state, edge.label)});
     }
   }
   places.insert(places.end(), found.begin(), found.end());
 }
 
 // A keyword that may also be a name shows what it is only in what can follow it.
-void add_soft_keywords(const Network& network, const std::vector<StateId>& states,
+void add_soft_keywords(const Network& network, const Traffic& traffic, const std::vector<StateId>& states,
                        std::vector<Place>& places) {
   const Alphabet& alphabet = network.alphabet();
   for (const StateId id : states) {
@@ -38,15 +38,33 @@ void add_soft_keywords(const Network& network, const std::vector<StateId>& state
           network.reader(id, token) != nullptr)
         continue;
       for (const StateId after : Chart(network, id, {&token, 1}).states_at(1))
-        places.push_back({after, state.access + token, 0.5});
+        places.push_back({after, state.access + token, 0.5, 0.01 * traffic.visits(id)});
     }
   }
 }
 
 }  // namespace
 
-std::vector<Place> places_of(const Study& study) {
-  const Network& network = study.network;
+std::vector<Sentence> items_before(const Network& network, const Place& place, std::size_t steps) {
+  const Chart chart(network, network.rule_of(place.state).start, place.access);
+  const std::span<const Chart::Item> last = chart.items(place.access.size());
+  const auto item = std::ranges::find_if(last, [&](const Chart::Item& one) {
+    return one.state == place.state && one.origin == Chart::outside;
+  });
+  std::vector<Sentence> items;
+  Sentence text;
+  const Path path = item == last.end() ? Path() : chart.path_to(*item);
+  for (auto step = path.rbegin(); step != path.rend() && steps > 0; ++step, --steps) {
+    const Label& label = step->move.label;
+    text.insert(0, step->text);
+    if (network.alphabet().balanced(text) &&
+        (label.is_call() || label.tokens.size() > 1 || network.alphabet()[label.sample[0]].role == Traits::Role::open))
+      items.push_back(text);
+  }
+  return items;
+}
+
+std::vector<Place> places_of(const Network& network, const Traffic& traffic) {
   const Alphabet& alphabet = network.alphabet();
   std::vector<StateId> states = network.live_states();
   // Nothing follows a closing bracket in its own nonterminal.
@@ -54,7 +72,7 @@ std::vector<Place> places_of(const Study& study) {
     return network.rule_of(id).bracket != none && (network[id].final || network.is_start(id));
   });
   std::vector<Place> places;
-  for (const StateId id : states) places.push_back({id, network[id].access});
+  for (const StateId id : states) places.push_back({id, network[id].access, 1, traffic.visits(id)});
   for (const StateId id : states) {
     // Many states have the same edge, and one of them stands for the rest.
     absl::flat_hash_set<std::uint64_t> labels;
@@ -62,31 +80,26 @@ std::vector<Place> places_of(const Study& study) {
       const State& from = network[move.from];
       const Label& label = move.label;
       const bool first = labels.insert(key_of(label.callee, label.tokens)).second;
-      if (!first && from.edges.size() >= hub && !alphabet.characters) continue;
+      // After a keyword that could be a name, what follows a name hides the rest.
+      const bool soft = alphabet[label.sample[0]].also != none && !label.is_call();
+      if (!first && !soft && from.edges.size() >= hub && !alphabet.characters) continue;
+      const auto flow = [&](const Label& part) { return traffic.visits(move.from) * traffic.chance(move.from, part); };
       // A loop comes back to where it was.
       const bool loops = from.access.starts_with(network[id].access) && !alphabet.characters;
-      follow_construct(network, {id, from.access + label.sample, loops ? 0.2 : 0.6}, places);
+      follow_construct(network, traffic, {id, from.access + label.sample, loops ? 0.2 : 0.6, flow(label)}, places);
       for (const Token token : first ? label.tokens : Sentence()) {
         const bool keyword = alphabet[token].role == Traits::Role::keyword;
         if (label.tokens.size() <= (keyword || alphabet.characters ? 24U : 4U))
-          follow_construct(network, {id, from.access + token, label.tokens.size() <= 4 ? 0.7 : 0.3},
+          follow_construct(network, traffic, {id, from.access + token, label.tokens.size() <= 4 ? 0.7 : 0.3, flow(Label::of(token))},
                            places);
       }
     }
   }
-  add_soft_keywords(network, states, places);
+  add_soft_keywords(network, traffic, states, places);
   absl::flat_hash_set<std::uint64_t> seen;
   std::erase_if(places, [&](const Place& place) {
     return !seen.insert(key_of(place.state, place.access)).second;
   });
-  for (Place& place : places) {
-    // Real inputs keep to what the seeds show, or else to what is short.
-    const Sentence& left = network.rule_of(place.state).home.left;
-    const double oddity = study.oddity(
-        left.substr(left.size() - std::min<std::size_t>(left.size(), 2)) + place.access);
-    place.value =
-        3 / (1 + oddity) / (1 + oddity) / (0.7 + 0.1 * static_cast<double>(place.access.size()));
-  }
   return places;
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "learn/core/study.hpp"
+#include "learn/core/traffic.hpp"
 
 namespace gramlearn::learning {
 
@@ -13,11 +13,17 @@ struct Place {
   Sentence access;
   double weight = 1;  // how likely it is to differ from the state's own access, which has 1
 
-  double value = 1;  // how often real inputs are likely to pass here
+  double flow = 1;    // how often a real input is likely to pass here
 
+  // What a gain here is worth. The estimate of the flow is rough, so this is less extreme.
+  [[nodiscard]] double value() const { return 3 * std::pow(flow / (flow + 0.05), 0.7); }
   [[nodiscard]] bool own() const { return weight == 1; }
 };
 
-std::vector<Place> places_of(const Study& study);
+// What a list might repeat after the place: the last step that led there, then the last two, and so
+// on. Each begins with a call, a choice of tokens or a name.
+std::vector<Sentence> items_before(const Network& network, const Place& place, std::size_t steps);
+
+std::vector<Place> places_of(const Network& network, const Traffic& traffic);
 
 }  // namespace gramlearn::learning

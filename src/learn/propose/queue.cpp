@@ -13,9 +13,9 @@ constexpr std::size_t batch_size = 32;
 // bring a whole construct. Over characters, a link or the rest of a range is worth many single
 // members of a label.
 double worth_of(Guess::Kind kind, double prior, const Alphabet& alphabet) {
-  if (alphabet.characters && kind == Guess::Kind::link) return 20;
+  if (alphabet.characters && (kind == Guess::Kind::link || kind == Guess::Kind::end)) return 20;
   if (alphabet.characters && kind == Guess::Kind::swap) return prior >= 0.05 ? 40 : 1;
-  return kind == Guess::Kind::probe ? 12 : (kind == Guess::Kind::recast ? 6 : 1);
+  return kind == Guess::Kind::probe || kind == Guess::Kind::doubt || kind == Guess::Kind::end ? 12 : (kind == Guess::Kind::recast ? 6 : 1);
 }
 
 std::uint64_t count_tokens(const Network& network) {
@@ -36,7 +36,11 @@ std::uint64_t place_key(const Network& network, const Place& place) {
 std::vector<Queue::Entry> Queue::gather(double floor) {
   const Network& network = study_.network;
   const Guesses guesses(study_);
-  places_ = places_of(study_);
+  if (!counts_ || study_.informant.cost() >= recount_at_) {
+    counts_.emplace(study_);
+    recount_at_ = study_.informant.cost() + 300 + study_.informant.cost() / 30;
+  }
+  places_ = places_of(network, Traffic(study_, network, *counts_));
   offered_ = 0;
   std::vector<Entry> entries;
   for (std::uint32_t at = 0; at < places_.size(); ++at) {
@@ -45,6 +49,8 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
         study_.home(network[places_[at].state].owner, places_[at].access).left + places_[at].access;
     const std::vector<bool> readable = chart_of(network, prefix).readable();
     const State& state = network[places_[at].state];
+    const double value = places_[at].value();
+    const Sentence expected = expected_[place];
     const std::uint64_t likeness =
         key_of(network.rule(state.owner).family, state.exit,
                prefix.empty() || network.alphabet()[prefix.back()].role == Traits::Role::open
@@ -53,12 +59,14 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
     guesses.at(places_[at], readable, [&](const Guess& guess) {
       ++offered_;
       constexpr double max_lift = 100;  // of a prior by its yield
-      const double prior = guess.prior * places_[at].weight;
+      const bool probe = guess.kind == Guess::Kind::probe;
+      const int hint = !probe || expected.empty() ? 0 : (has(expected, guess.middle[0]) ? 2 : 1);
+      const double prior = (hint == 2 ? 0.3 : guess.prior) * places_[at].weight;
       const double worth = worth_of(guess.kind, prior, network.alphabet()) *
-                           (network.alphabet().characters ? 1 : places_[at].value) *
+                           (network.alphabet().characters ? 1 : value) *
                            (guess.fresh ? 3 : 1);
       if (prior * worth * max_lift < floor ||
-          (guess.kind == Guess::Kind::probe && readable[guess.middle[0]]))
+          (probe && readable[guess.middle[0]]))
         return;
       const std::uint64_t key = key_of(
           place, guess.middle, guess.resume == none ? 0 : key_of(network[guess.resume].exit));
@@ -71,8 +79,8 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
           yield_.feature(key_of(guess.kind, 2, place)),
           yield_.feature(key_of(guess.kind, 3, place, guess.group)),
           yield_.feature(key_of(guess.kind, 4, places_[at].own(), guess.fresh,
-                                guess.kind == Guess::Kind::probe ? guess.group : 0,
-                                std::ilogb(guess.prior) + 64))};
+                                probe ? guess.group : 0, std::ilogb(guess.prior) + 64)),
+          yield_.feature(key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0))};
       Entry entry{0,
                   guess.kind,
                   at,
@@ -81,7 +89,7 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
                   prior,
                   worth,
                   key,
-                  guess.kind == Guess::Kind::probe ? key_of(likeness, guess.middle[0]) : 0,
+                  probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
                   features};
       if ((entry.chance = chance_of(entry)) < floor) return;
       entry.middle = guess.middle;
@@ -116,6 +124,7 @@ bool Queue::is_open_question(const Entry& entry) {
     return false;
   const Context context = context_of(entry);
   const Sentence phrase = phrase_of(entry);
+  if (entry.kind == Guess::Kind::doubt) return network.reader(place.state, entry.middle[0]) == nullptr;
   if (entry.kind != Guess::Kind::probe) {
     return (!phrase.empty() || network[place.state].owner == Network::root) &&
            network.alphabet().balanced(phrase) &&
@@ -143,30 +152,33 @@ bool Queue::is_plain(const Entry& entry) const {
          places_[entry.place].own() && study_.network.alphabet()[entry.middle[0]].prior >= 1;
 }
 
-bool Queue::learn_probe(const Entry& entry, bool viable) {
+bool Queue::learn_probe(const Entry& entry) {
   const Place& place = places_[entry.place];
   const Token token = entry.middle[0];
+  const Sentence prefix = context_of(entry).left + place.access + token;
+  const bool viable = study_.informant.receive({&prefix, 1}).front().viable;
+  if (!viable && entry.kind == Guess::Kind::doubt) return false;
   // A parser that reads ahead, or checks more than syntax, makes some prefixes look viable in vain.
   const std::array excuses{key_of(token), place_key(study_.network, place),
                            key_of(token, place.access.empty() ? none : place.access.back()),
                            key_of(none, place.access.empty() ? none : place.access.back())};
-  if (unfinished_[excuses[0]] >= 6 || unfinished_[excuses[1]] >= 3 ||
-      unfinished_[excuses[2]] >= 2 ||
-      (unfinished_[excuses[3]] >= 6 && !place.access.empty() &&
-       study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword)) {
-    return false;
-  }
-  const std::optional<Sentence> sentence = finish(study_, place, token);
+  const bool after_keyword = !place.access.empty() &&
+                             study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword;
+  const int failures = std::max({unfinished_[excuses[0]], 2 * unfinished_[excuses[1]], 3 * unfinished_[excuses[2]],
+                                 after_keyword ? unfinished_[excuses[3]] : 0});
+  const bool excused = failures >= 2 + 4 * place.value();
+  if (excused && !viable) return false;
+  const std::optional<Sentence> sentence = finish(study_, place, token, !excused);
   const std::size_t at = context_of(entry).left.size() + place.access.size();
   if (sentence && study_.informant.is_read(*sentence, at) &&
       (is_plain(entry) || !study_.informant.is_lawless(*sentence, at)) &&
       learn_sentence(study_, *sentence))
     return true;
-  for (const std::uint64_t excuse : excuses) unfinished_[excuse] += viable ? 1 : 0;
+  for (const std::uint64_t excuse : excuses) unfinished_[excuse] += viable && !excused ? 1 : 0;
   return false;
 }
 
-std::size_t Queue::ask(const std::vector<Entry>& batch) {
+double Queue::ask(const std::vector<Entry>& batch) {
   std::vector<Sentence> prefixes;
   std::vector<Sentence> sentences;
   for (const Entry& entry : batch) {
@@ -181,33 +193,36 @@ std::size_t Queue::ask(const std::vector<Entry>& batch) {
   const std::vector<bool> valid = study_.informant.valid(sentences);
   auto next_viable = viable.begin();
   auto next_valid = valid.begin();
-  std::size_t gains = 0;
+  double gains = 0;
   for (const Entry& entry : batch) {
     const bool probe = entry.kind == Guess::Kind::probe;
     const Reception* reception = probe ? &*next_viable++ : nullptr;
-    if (!(probe ? reception->viable || is_doubtful(study_, *reception) : *next_valid++)) {
-      if (probe)
-        dead_ends_.insert(key_of(place_key(study_.network, places_[entry.place]), entry.middle[0]));
-    } else if (is_open_question(entry) &&
-               (probe ? learn_probe(entry, reception->viable) : learn_guess(entry))) {
+    const std::uint64_t place = place_key(study_.network, places_[entry.place]);
+    // A keyword that is refused as a name is likely to begin something.
+    const bool doubt = entry.kind == Guess::Kind::doubt;
+    if (!(probe ? reception->viable || is_doubtful(study_, *reception) : *next_valid++ != doubt)) {
+      if (!probe) continue;
+      dead_ends_.insert(key_of(place, entry.middle[0]));
+      for (const Token token : reception->named) add_once(expected_[place], token);
+    } else if (is_open_question(entry) && (probe || doubt ? learn_probe(entry) : learn_guess(entry))) {
       Yield::succeed(entry.features);
-      if (probe) refusals_[entry.likeness] -= 4;
+      if (entry.likeness != 0) refusals_[entry.likeness] -= 4;
       // A repair may take too much back, and asking again is free.
       if (++successes_[entry.key] < 3) asked_.erase(entry.key);
-      ++gains;
+      gains += study_.network.alphabet().characters ? 1 : places_[entry.place].value();
     }
   }
   return gains;
 }
 
-std::optional<std::size_t> Queue::run_round(double floor) {
+std::optional<double> Queue::run_round(double floor) {
   std::vector<Entry> heap = gather(floor);
   if (heap.empty()) return std::nullopt;
   const auto by_chance = [](const Entry& one, const Entry& other) {
     return std::pair(one.chance, one.key) < std::pair(other.chance, other.key);
   };
   std::ranges::make_heap(heap, by_chance);
-  std::size_t gains = 0;
+  double gains = 0;
   std::vector<Entry> batch;
   // Gathering is worth its time only once in so many questions.
   for (std::size_t left = batch_size + offered_ / 200; left > 0 && !heap.empty();) {
@@ -223,7 +238,7 @@ std::optional<std::size_t> Queue::run_round(double floor) {
       explained_.insert(entry.key);
     } else if (chance >= floor && asked_.insert(entry.key).second) {
       Yield::choose(entry.prior, entry.features);
-      if (entry.kind == Guess::Kind::probe) ++refusals_[entry.likeness];
+      if (entry.likeness != 0) ++refusals_[entry.likeness];
       batch.push_back(std::move(entry));
       --left;
     }
@@ -237,28 +252,30 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
   const std::uint64_t start = study_.informant.cost();
   std::uint64_t latest_gain = start;
   const std::uint64_t limit = latest_gain + effort.limit;
+  const std::uint64_t deadline = study_.grows_until;
   // Odd corners add to the size without end, but not to the tokens.
   const auto is_patient = [&] {
     constexpr std::uint64_t max_tokens = 105;
     const std::uint64_t tokens = std::min(count_tokens(study_.network), max_tokens);
     const std::uint64_t end = limit + effort.limit_by_tokens * tokens * tokens;
-    study_.grows_until = end + std::max<std::uint64_t>(2000, (end - start) / 8);
+    study_.grows_until = std::min(deadline, end + std::max<std::uint64_t>(2000, (end - start) / 8));
     return study_.informant.cost() <
-           std::min(end, latest_gain + effort.patience(study_.network.size()));
+           std::min({deadline, end, latest_gain + effort.patience(study_.network.size())});
   };
   const auto has_budget = [&] { return !effort.has_budget || effort.has_budget(); };
   // Only guesses near the best are gathered, which keeps the rounds cheap.
   for (double bar = likely; bar >= effort.floor && is_patient() && has_budget();) {
-    const std::optional<std::size_t> gains = run_round(bar);
+    const std::optional<double> gains = run_round(bar);
     if (!gains) bar /= 2;
     if (!gains) explained_.clear();
     if (gains.value_or(0) == 0) continue;
     check_new_parts(study_);
     if (study_.network.alphabet().characters) explained_.clear();
-    latest_gain = study_.informant.cost();
+    // A gain in an odd corner renews only a part of the patience.
+    latest_gain += static_cast<std::uint64_t>(std::min(*gains, 1.0) * static_cast<double>(study_.informant.cost() - latest_gain));
     if (on_checked) on_checked();
   }
-  study_.grows_until = -1;
+  study_.grows_until = deadline;
 }
 
 }  // namespace gramlearn::learning

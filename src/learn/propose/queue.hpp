@@ -44,25 +44,28 @@ class Queue {
     Yield::Features features;
   };
 
-  // Returns how many guesses held, or nothing if there were none to ask.
-  std::optional<std::size_t> run_round(double floor);
+  // Returns what the guesses that held are worth, or nothing if there were none to ask.
+  std::optional<double> run_round(double floor);
   std::vector<Entry> gather(double floor);
   [[nodiscard]] double chance_of(const Entry& entry) const;
   [[nodiscard]] Sentence phrase_of(const Entry& entry) const;
   [[nodiscard]] Context context_of(const Entry& entry) const;
   bool is_open_question(const Entry& entry);
-  std::size_t ask(const std::vector<Entry>& batch);
+  double ask(const std::vector<Entry>& batch);
   bool learn_guess(const Entry& entry);
   [[nodiscard]] bool is_plain(const Entry& entry) const;
-  bool learn_probe(const Entry& entry, bool viable);
+  bool learn_probe(const Entry& entry);
 
   Study& study_;
   Yield yield_;
+  std::optional<SeedCounts> counts_;
+  std::uint64_t recount_at_ = 0;
   std::vector<Place> places_;
   std::size_t offered_ = 0;
   absl::flat_hash_set<std::uint64_t> asked_;
   absl::flat_hash_set<std::uint64_t> explained_;  // holds only until the hypothesis loses something
   absl::flat_hash_set<std::uint64_t> dead_ends_;  // places with a token that the parser stops at
+  absl::flat_hash_map<std::uint64_t, Sentence> expected_;  // by place: the tokens that messages name
   absl::flat_hash_map<std::uint64_t, int> successes_;
   absl::flat_hash_map<std::uint64_t, int> refusals_;  // by likeness
   absl::flat_hash_map<std::uint64_t, int> unfinished_;

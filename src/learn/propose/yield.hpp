@@ -20,7 +20,7 @@ class Yield {
     double expected = caution;
     [[nodiscard]] double ratio() const { return successes / expected; }
   };
-  using Features = std::array<Factor*, 5>;
+  using Features = std::array<Factor*, 6>;
 
   Factor* feature(std::uint64_t key) { return &factors_[key]; }
 
