@@ -230,7 +230,7 @@ class Run {
   }
 
   void guess() {
-    add_fused_signs(lexicon_, details_);
+    
     if (lexicon_.free_layout && !options_.black_box)
       findings_.cue = interpreter_.calibrate(study_).value_or("");
     // In a larger language each gain is harder to come by, and the user expects to wait longer.

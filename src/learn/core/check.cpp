@@ -223,6 +223,20 @@ std::size_t run_tests(Study& study, const std::vector<Test>& tests) {
   return failed.size();
 }
 
+// Guesses are asked in a nonterminal's home, so one that refuses some of it would hide more.
+void check_homes(Study& study) {
+  const Network& network = study.network;
+  for (const NonterminalId id : network.alphabet().characters ? std::vector<NonterminalId>() : network.live_rules()) {
+    const auto suits = [&](const Sentence& probe) {
+      return study.valid(network.rule(id).home.around(probe)) || !study.fits(id, probe);
+    };
+    while (network.rule(id).caller != none &&
+           study.evidence.tried.insert(key_of("home", id, network.rule(id).home.around({}))).second &&
+           !std::ranges::all_of(study.usual_probes(id, network.rule(id).voters.empty() ? 4 : 2 * call_probes), suits))
+      study.network.move_home(id);
+  }
+}
+
 }  // namespace
 
 void check_new_parts(Study& study) {
@@ -242,6 +256,7 @@ void check_new_parts(Study& study) {
   }
   consolidate(study);
   study.network.shorten_exits();
+  check_homes(study);
 }
 
 void start_pruning(Study& study) {

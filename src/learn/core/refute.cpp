@@ -223,7 +223,7 @@ class Refuter {
     const auto against =
         std::ranges::count_if(leads, [](const auto& lead) { return lead.second < 0; });
     // A phrase that most calls refuse should never have entered.
-    if (rule.bracket == none && rule.contexts.size() < 4 && against >= 2 &&
+    if (rule.bracket == none && rule.voters.empty() && rule.contexts.size() < 4 && against >= 2 &&
         3 * (against + 1) >= 2 * (std::ssize(leads) + 1)) {
       for (const Context& outer : network_.rule(rule_).contexts) {
         const Context context{outer.left + place.left, place.right + outer.right};

@@ -389,9 +389,9 @@ Pieces Cutter::glue(const Pieces& pieces) {
   for (std::size_t at = 0; at < unknown.size(); ++at) glued_[unknown[at]] = !parted[at];
   Pieces joined;
   for (std::size_t at = 0; at < pieces.size(); ++at) {
-    // A bracket stays one, however close it must stand to a word.
-    const bool bracket = at > 0 && has(join(openers, closers), pieces[at].text[0]) &&
-                         std::ranges::any_of(joined.back().text, is_word);
+    // A bracket or a separator stays one, however close it must stand to a word.
+    const bool bracket = at > 0 && has(join(openers, closers, U",;"), pieces[at].text[0]) &&
+ std::ranges::any_of(joined.back().text, is_word);
     if (!keys[at].empty() && !bracket && (glued_.at(keys[at]) || is_set_off(pieces, at))) {
       joined.back().text += pieces[at].gap + pieces[at].text;
     } else {
@@ -424,7 +424,7 @@ void Cutter::read_contents(const Pieces& pieces) {
   for (const Piece& piece : pieces) {
     if (piece.kind != Piece::Kind::quoted) continue;
     Quote& quote = lexicon_.quotes[piece.quote];
-    quote.may_be_empty = quote.may_be_empty || piece.text == quote.around({});
+    if (piece.text == quote.around({})) quote.may_be_empty = quote.shown_empty = true;
     const TextView inside = TextView(piece.text).substr(quote.bare ? 0 : quote.open.size());
     for (const Text& escape : learn_escapes_from(questioner_, quote, inside))
       escapes_ += escape + U" ";

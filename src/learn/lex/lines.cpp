@@ -52,7 +52,14 @@ class LineStudy {
     const double breakable = share([](Pieces& pieces, std::size_t at, TextView) {
       if (!pieces[at].gap.empty()) pieces[at].gap = U"\n";
     });
-    if (!lines_.indented && share(flatten) >= 0.95 && breakable >= 0.7) return lines_;
+    // A scanner may have a few tokens of several words, and still care nothing for lines.
+    const auto break_one = [](Pieces& pieces, std::size_t at, TextView) {
+      const auto gap = std::find_if(pieces.begin() + std::ssize(pieces) / 2, pieces.end(),
+                                    [](const Piece& piece) { return !piece.gap.empty(); });
+      if (at == 0 && gap != pieces.end()) gap->gap = U"\n";
+    };
+    if (!lines_.indented && share(flatten) >= 0.95 && (breakable >= 0.7 || share(break_one, 20) >= 0.85))
+      return lines_;
     lines_.significant = true;
     lines_.implied_at_end = share([](Pieces& pieces, std::size_t at, TextView) {
                               if (at + 1 < pieces.size()) return;

@@ -116,7 +116,9 @@ class BodyStudy {
         !holds(join(close, U" ", quote_.open, U"a", close, U" ", quote_.open))) {
       quote_.doubled += close;
     }
-    quote_.may_be_empty = questioner_.accepts(quote_.home.around(quote_.around({})));
+    // Two delimiters may also open a comment.
+    quote_.may_be_empty = questioner_.accepts(quote_.home.around(quote_.around({}))) &&
+                          !questioner_.accepts(quote_.home.around(join(quote_.around({}), U" ", junk)));
   }
 
   std::vector<Text> read_escapes(TextView text) {

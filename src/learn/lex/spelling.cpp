@@ -97,7 +97,7 @@ std::vector<bool> Spelling::valid(std::span<const Sentence> sentences) {
     // A reserved word is spelled like a name. That it is none is said elsewhere.
     const bool reserved = is_name && text.size() > 1 && std::ranges::all_of(text, is_letter) &&
                           may_be_own(text) && !fits(text) && fits(text + text.back() + text.back());
-    found.push_back(reserved || (lexicon_[token_].seen.contains(text) && fits(text)) ||
+    found.push_back(reserved || (shapes_.contains(shape_of(text)) && fits(text)) ||
                     (may_be_own(text) && fits(text) && is_one_token(text)));
   }
   return found;
@@ -115,9 +115,8 @@ void Spelling::learn() {
     }
   }
   // A lenient parser has odd spellings without end, and what is worth finding is like the seeds'.
-  std::set<Text> shapes;
-  for (const Text& text : seen) shapes.insert(shape_of(text));
-  study_.grows_until = cost() + 3000 + 800 * std::min<std::size_t>(shapes.size(), 16);
+  for (const Text& text : seen) shapes_.insert(shape_of(text));
+  study_.grows_until = cost() + 3000 + 800 * std::min<std::size_t>(shapes_.size(), 16);
   // Guesses widen a label for less than an example does, so they go first.
   Queue queue(study_);
   const auto patience = [](std::size_t size) -> std::uint64_t { return 100 + 20 * size; };
@@ -165,6 +164,16 @@ void Spelling::blame(TextView text, const std::function<bool(const Text&)>& fits
         ++study_.evidence.times[key_of("blamed", move.from, move.label.tokens)] < 3)
       continue;
     return study_.abandon(move);
+  }
+  // A word that stops short may take what follows it for its end.
+  const std::vector<StateId> ends = chart_of(network, tokens_of(text)).states_at(text.size());
+  const auto ends_there = [&](const Sentence& seed) {
+    return chart_of(network, seed).states_at(seed.size()) == ends;
+  };
+  if (!ends.empty() && !network[ends[0]].edges.empty() && std::ranges::none_of(study_.evidence.seeds, ends_there) &&
+      ++study_.evidence.times[key_of("cut short", ends[0])] >= 3) {
+    study_.network.set_final(ends[0], false);
+    study_.network.settle();
   }
 }
 

@@ -35,6 +35,7 @@ class Spelling final : private Informant {
   const Lexicon& lexicon_;
   Token token_;
   std::vector<Text> patterns_;
+  std::set<Text> shapes_;  // those of the seeds are one token, whatever else they could be
   Lexicon characters_ = Lexicon::of_characters();
   Study study_;
 };

@@ -156,10 +156,13 @@ void find_strings(Questioner& questioner, Reader& reader, Study& study) {
     find_suffixes(questioner, reader,
                   std::ranges::min(uses, {}, [](const Use& use) { return use.sentence.size(); }));
   }
-  if (lexicon.name() == none || (kinds > 0 && !is_large(study))) return;
-  const std::vector<Use> uses = uses_of(study, lexicon.name(), 2);
-  if (!uses.empty())
-    search.run(lexicon.pattern(uses.back().sentence, uses.back().at), is_large(study));
+  // A name may stand where no value does, and a number seldom.
+  for (const Token token : {lexicon.number(), lexicon.name()}) {
+    if (token == none || (kinds > 0 && !is_large(study))) continue;
+    const std::vector<Use> uses = uses_of(study, token, 2);
+    if (uses.empty()) continue;
+    return search.run(lexicon.pattern(uses.back().sentence, uses.back().at), is_large(study));
+  }
 }
 
 class OperatorSearch {
@@ -206,6 +209,7 @@ class OperatorSearch {
         }
       }
       try_at(use, candidates, true);
+      if (at == 0) find_doubled(pattern, own);
     }
   }
 
@@ -221,6 +225,18 @@ class OperatorSearch {
     bool whole = takes(text);
     for (std::size_t cut = 1; whole && cut < text.size(); ++cut) whole = !takes(spliced(text, cut, cut, U" "));
     return whole && !takes(join(text, junk));
+  }
+
+  // A sign that may stand twice after an operator, but only apart, has a token for its double.
+  void find_doubled(const Text& pattern, const Text& own) {
+    for (const char32_t sign : signs) {
+      const Text twice(2, sign);
+      if (has(join(openers, closers), sign) || lexicon_.find_literal(twice) != none || holds_opener(lexicon_, twice) ||
+          !questioner_.accepts(filled(pattern, join(own, U" ", sign, U" ", sign))) ||
+          questioner_.accepts(filled(pattern, join(own, U" ", twice))))
+        continue;
+      lexicon_.notes(lexicon_.literal(twice)).reserved = true;
+    }
   }
 
   void try_at(const Use& use, std::vector<Text> candidates, bool lengthen) {

@@ -274,13 +274,21 @@ void Network::choose_homes() {
                               call(callee.caller, edge.label.callee) == nullptr;
         if ((homeless ||
              size + worth_moving <= callee.home.left.size() + callee.home.right.size()) &&
-            !is_scoped(state.access) && !is_scoped(exit) && state.owner != edge.label.callee) {
+            !is_scoped(state.access) && !is_scoped(exit) && state.owner != edge.label.callee &&
+            !edge.label.partial && !has(callee.poor_callers, from)) {
           callee.caller = from;
           callee.home = {outer.left + state.access, exit + outer.right};
         }
       }
     }
   }
+}
+
+void Network::move_home(NonterminalId id) {
+  Nonterminal& rule = rules_[id];
+  rule.poor_callers.push_back(std::exchange(rule.caller, none));
+  rule.home = rule.contexts.front();
+  choose_homes();
 }
 
 void Network::settle() {

@@ -86,6 +86,7 @@ struct Nonterminal {
   Sentence plain;                 // what stands for any operand in their votes
   Context home;                   // a short sentence around a live call, made by `caller`
   StateId caller = none;
+  std::vector<StateId> poor_callers;  // whose place takes too little to be a home
   std::vector<bool> firsts;     // by token: whether a phrase may start with it
   std::vector<Sentence> marks;  // phrases that once told a wrong call of it from a right one
   NonterminalId family =
@@ -168,6 +169,8 @@ class Network {
   void sweep();
   // Goes back to an earlier copy. What was added since stays dead, so that no number is used twice.
   void roll_back(const Network& earlier);
+  // Finds the nonterminal another home than its present one.
+  void move_home(NonterminalId id);
   // Lets every exit be a shortest one.
   void shorten_exits();
 

@@ -207,21 +207,6 @@ void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details
   }
 }
 
-void add_fused_signs(Lexicon& lexicon, const Details& details) {
-  for (const auto& [token, chars] : details.apart) {
-    const Text left = lexicon[token].text;
-    for (const char32_t sign : left.size() == 1 && is_sign(left[0]) ? signs : TextView()) {
-      const Text both = left + sign;
-      if (!chars.contains(sign) || both.find_first_of(join(openers, closers)) != Text::npos ||
-          std::ranges::any_of(lexicon.quotes, [&](const Quote& quote) { return quote.open.starts_with(both); }))
-        continue;
-      const Token fused = lexicon.literal(both);
-      lexicon.notes(fused).reserved = true;
-      lexicon.alphabet.tokens[fused].prior = 1;
-    }
-  }
-}
-
 void find_interpolations(Questioner& questioner, const Lexicon& lexicon, Study& study,
                          Details& details) {
   for (Token token = 0; token < lexicon.size(); ++token) {

@@ -14,9 +14,6 @@ CharSet kin_of(char32_t code);
 // line goes on.
 void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details& details);
 
-// Two signs that may be neighbours and may not touch spell a longer one. Adds those to the lexicon.
-void add_fused_signs(Lexicon& lexicon, const Details& details);
-
 // Finds the nonterminal that may stand inside each kind of string that has interpolation.
 void find_interpolations(Questioner& questioner, const Lexicon& lexicon, Study& study,
                          Details& details);

@@ -86,8 +86,11 @@ void Surface::mend(const Scanned& text, Scanner& scanner) {
   for (const std::size_t at : culprits) {
     if (at % 2 == 1 || at == 0 || at + 1 == parts.size()) continue;
     const char32_t next = parts[at + 1][0];
-    if (parts[at].empty() && keep_apart(token_before(at), next)) return;
-    if (!plain[at].empty()) continue;
+    // An odd spelling is a likelier cause than the contact that shows it.
+    const bool odd = has(culprits, at - 1) && !std::ranges::any_of(parts[at - 1], is_word) &&
+                     details_.spellings.contains(token_before(at));
+    if (parts[at].empty() && !odd && keep_apart(token_before(at), next)) return;
+    if (!plain[at].empty() || parts[at].empty()) continue;
     if (!contacts_.contains({token_before(at), kin_of(next), false}) && is_frequent(key_of(token_before(at), next), 2))
       details_.glue[token_before(at)] |= CharSet(next);
     return;
@@ -180,13 +183,15 @@ void Surface::mend_spelling(const Context& place, const Text& spelling, Token to
     Quote& quote = lexicon_.quotes[type.quote];
     const Text least = least_refused(place, spelling, scanner);
     const std::size_t delimiters = quote.around({}).size();
+    if (least.size() == delimiters && !quote.shown_empty && is_frequent(key_of(token), 3))
+      quote.may_be_empty = false;
     if (alone && least.size() > delimiters)
       mend_quote(quote, TextView(least).substr(quote.bare ? 0 : quote.open.size(), least.size() - delimiters));
     return;
   }
   const auto known = details_.spellings.find(token);
   if (known == details_.spellings.end() || known->second->refute(spelling)) return;
-  if (alone && is_digit(type.pool[0][0])) {
+  if (alone && !is_plain_word(spelling) && std::ranges::any_of(spelling, is_word)) {
     misplaced_[token].push_back(spelling);
   } else {
     known->second->blame(spelling, [&](const Text& text) {

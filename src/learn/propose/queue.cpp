@@ -142,7 +142,10 @@ bool Queue::learn_guess(const Entry& entry) {
   if (!study_.informant.is_read(sentence, at) ||
       (!is_plain(entry) && study_.informant.is_lawless(sentence, at)))
     return false;
-  learn_example(study_, sentence);
+  // A keyword may have passed only as the name that it also is.
+  const Token name = entry.middle.empty() ? none : study_.network.alphabet()[entry.middle[0]].also;
+  const Sentence named = name == none ? sentence : spliced(sentence, at, at + 1, {&name, 1});
+  learn_example(study_, study_.valid(named) && !study_.explains(named) ? named : sentence);
   return true;
 }
 
