@@ -7,6 +7,7 @@
 #include "gramlearn/score.hpp"
 #include "learn/present/surface.hpp"
 #include "learn/core/absorb.hpp"
+#include "learn/core/block.hpp"
 #include "learn/core/prune.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/operand.hpp"
@@ -121,6 +122,8 @@ class Run {
     for (const Token word : find_operand(study_, sentences, brackets))
       lexicon_.alphabet.tokens[word].also = lexicon_.name();
     check_new_parts(study_);
+    if (lexicon_.free_layout)
+      find_block(study_, sentences, lexicon_.preamble == none ? Sentence() : Sentence{lexicon_.preamble});
     learn_seeds();
   }
 

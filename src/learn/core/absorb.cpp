@@ -105,10 +105,8 @@ void consolidate(Study& study) {
       break;
   }
   // What does not come to rest is beyond the network, and half done it is worse than not begun.
-  if (study.informant.cost() >= limit && before && study.network.size() > before->size()) {
-    study.network.roll_back(*before);
-    study.versions.spread = study.versions.shared = study.versions.pruned = study.network.version();
-  }
+  if (study.informant.cost() >= limit && before && study.network.size() > before->size())
+    study.go_back(*before);
   if (study.informant.cost() >= limit) study.lessons.clear();
   study.network.sweep();
 }

@@ -32,7 +32,7 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
     const NonterminalId other = edge.label.callee;
     const auto covers = [&](const Sentence& phrase) { return derives(network, other, phrase); };
     if (other != none && !starts_with_call(network, callee, other) &&
-        10 * std::ranges::count_if(probes, covers) >= (network.rule(other).voters.empty() ? 8 : 3) * std::ssize(probes))
+        10 * std::ranges::count_if(probes, covers) >= (network.rule(other).anchored ? 3 : 8) * std::ssize(probes))
       return false;
   }
   const bool last = network[to].final;
@@ -305,8 +305,7 @@ bool dissolve_trivial_rule(Study& study) {
   Network& network = study.network;
   for (const NonterminalId id : network.live_rules()) {
     const Nonterminal& rule = network.rule(id);
-    if (id == Network::root || rule.bracket != none || !rule.name.empty() || !rule.voters.empty() ||
-        rule.states.size() > 6)
+    if (id == Network::root || rule.bracket != none || !rule.name.empty() || rule.anchored || rule.states.size() > 6)
       continue;
     const Region whole = all_of(network, id);
     const std::vector<Move> calls = network.callers(id);

@@ -201,7 +201,7 @@ class TestWriter {
 };
 
 // Returns how many tests failed. The duties of a mended one fall due again.
-std::size_t run_tests(Study& study, const std::vector<Test>& tests) {
+std::size_t run_tests(Study& study, const std::vector<Test>& tests, const std::function<bool()>& gives_up = {}) {
   std::vector<Sentence> sentences;
   for (const Test& test : tests) {
     const std::vector<Context>& contexts = study.network.rule(test.rule).contexts;
@@ -214,6 +214,7 @@ std::size_t run_tests(Study& study, const std::vector<Test>& tests) {
   }
   std::ranges::stable_sort(failed, {}, [](const Test* test) { return test->phrase.size(); });
   for (const Test* test : failed) {
+    if (gives_up && gives_up()) break;
     const std::uint64_t version = study.network.version();
     if (!refute(study, test->rule, test->phrase)) continue;
     if (version == study.network.version() && test == failed.front()) continue;
@@ -245,14 +246,25 @@ void check_new_parts(Study& study) {
   // Faults that keep coming are beyond the network, and mending them only shreds it.
   const std::size_t max_failures = 100 + 2 * study.network.size();
   std::size_t failures = 0;
+  consolidate(study);
+  const Network before = study.network;
+  const std::uint64_t start = study.informant.cost();
+  const auto is_shredded = [&] {
+    return !study.network.alphabet().characters && study.stage == Study::Stage::growing &&
+           study.informant.cost() > start + 1500 && study.network.size() > 40 + before.size() * 5 / 4;
+  };
   for (int round = 0; round < max_rounds && failures < max_failures; ++round) {
     consolidate(study);
-    while (failures < max_failures && study.informant.cost() < study.grows_until) {
+    while (failures < max_failures && study.informant.cost() < study.grows_until && !is_shredded()) {
       const std::vector<Test> tests = TestWriter(study).write(batch);
       if (tests.empty()) break;
-      failures += run_tests(study, tests);
+      failures += run_tests(study, tests, is_shredded);
     }
-    if (replay(study) == 0 && (!study.is_growing() || !factor(study))) break;
+    if (is_shredded() || (replay(study) == 0 && (!study.is_growing() || !factor(study)))) break;
+  }
+  if (is_shredded()) {
+    study.go_back(before);
+    pass_tests(study);
   }
   consolidate(study);
   study.network.shorten_exits();

@@ -81,7 +81,7 @@ NonterminalId narrower(Study& study, NonterminalId rule, const Context& place, N
     std::ranges::stable_sort(lacked, {}, [&](const Sentence& phrase) {
       return study.oddity(phrase) + 0.1 * static_cast<double>(phrase.size());
     });
-    if (lacked.size() > call_probes) lacked.resize(call_probes);
+    if (lacked.size() > 6 * call_probes) lacked.resize(6 * call_probes);
     return std::ranges::none_of(
         lacked, [&](const Sentence& phrase) { return study.fits(rule, place.around(phrase)); });
   };
@@ -175,7 +175,7 @@ bool join_equal_rules(Study& study) {
       const NonterminalId kept = rules[first];
       const NonterminalId dropped = rules[second];
       const std::uint64_t key = key_of("joined", std::min(kept, dropped), std::max(kept, dropped));
-      if (!network.rule(dropped).name.empty() ||
+      if (!network.rule(dropped).name.empty() || network.rule(dropped).anchored ||
           network.rule(kept).bracket != network.rule(dropped).bracket ||
           study.evidence.tried.contains(key) ||
           !derives(network, kept, network[network.rule(dropped).start].exit))

@@ -114,6 +114,14 @@ class Extender {
   // What stands in brackets is a nonterminal from the start. It cannot leak, and once it is one,
   // the automaton around it stays small.
   Label new_group(const Context& place, const Sentence& group) {
+    for (const NonterminalId known : rules_) {
+      if (!network_.rule(known).anchored || network_.rule(known).bracket != group.front() ||
+          network_.call(state_, known) != nullptr || !study_.fits(known, group) ||
+          !study_.takes_call(rule_, place, known, call_probes))
+        continue;
+      study_.lessons.push_back({known, group});
+      return study_.call_of(known);
+    }
     const Context outer = study_.contexts(rule_, phrase_).front();
     const NonterminalId rule =
         network_.add_rule({{outer.left + place.left, place.right + outer.right}});
@@ -234,7 +242,7 @@ class Extender {
     if (at_ < phrase_.size()) chunk.after = phrase_[at_];
     for (const Edge& rival : network_[state_].edges) {
       if (rival.to == target && !derives_after(network_, state_, rest(at_)))
-        chunk.displaced = rival.label.sample;
+        chunk.displaced += rival.label.sample[0];
     }
     add_once(study_.evidence.chunks, chunk);
   }

@@ -210,6 +210,7 @@ class OperandSearch {
     const NonterminalId rule = network_.add_rule({voters[0], voters[1]});
     network_.rule_notes(rule).voters = voters;
     network_.rule_notes(rule).plain = plain_;
+    network_.rule_notes(rule).anchored = true;
     const StateId end = network_.add_state(rule, plain_);
     network_.set_final(end, true);
     network_.connect(network_.rule(rule).start, Label::of(plain_[0]), end);
@@ -312,11 +313,10 @@ bool is_operand(Study& study, NonterminalId rule, const Sentence& phrase) {
     separated = harder;
   const std::span<const Context> bare = std::span(voters).subspan(1);
   const bool separates = !separated.empty() && study.valid(voters.front().around(separated));
-  const bool carried =
-      (!separates || is_unopposed(study, voters.front(), bare, separated)) &&
-      (trails ? is_unopposed(study, voters.front(),
-                             bare.first(std::min<std::size_t>(bare.size(), 4)), phrase)
-              : is_carried(study, bare, phrase));
+  const bool opposed = separates && !is_unopposed(study, voters.front(), bare, separated);
+  if (opposed) add_once(network.rule_notes(rule).separators, separated[1]);
+  const bool carried = !opposed && (trails ? is_unopposed(study, voters.front(), bare, phrase)
+                                           : is_carried(study, bare, phrase));
   if (carried == study.fits(rule, phrase)) return carried;
   const auto agrees = [&](const Context& context) {
     return study.valid(context.around(phrase)) == carried;

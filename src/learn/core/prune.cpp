@@ -25,6 +25,7 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
     };
     const auto worst = std::ranges::max_element(suspects, {}, excess);
     if (worst == suspects.end() || excess(*worst) < factor || study_.seeds_need(*worst)) return false;
+    dropped_.push_back(*worst);
     study_.abandon(*worst);
     return true;
   };
@@ -33,11 +34,11 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
     const std::vector<Move> suspects = choices_at_fault(network, sentence, valid);
     for (const Move& move : suspects)
       harms[key_of(move.from, move.label.callee, move.label.tokens)] += 1 / static_cast<double>(sample_size);
-    if (drops(suspects, 1.2)) continue;
+    if (drops(suspects, 4)) continue;
     const std::uint64_t version = network.version();
     refute(study_, Network::root, sentence);
     consolidate(study_);
-    if (network.version() == version) drops(suspects, 0.6);
+    if (network.version() == version) drops(suspects, 1.5);
   }
   replay(study_);
 }
@@ -45,11 +46,22 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
 std::size_t Pruner::restore() {
   constexpr std::size_t max_asked = 500;
   std::vector<Sentence> lost;
-  for (std::size_t draw = 0; draw < 10 * grown_.size() && lost.size() < max_asked; ++draw) {
-    Sentence sentence = traffic_.draw(study_.random);
-    if (!grown_.is_scoped(sentence) && study_.informant.is_normal(sentence) && !study_.explains(sentence))
+  const auto offer = [&](Sentence sentence) {
+    if (lost.size() < max_asked && !grown_.is_scoped(sentence) && study_.informant.is_normal(sentence) &&
+        !study_.explains(sentence))
       lost.push_back(std::move(sentence));
+  };
+  // Each move that was not dropped on purpose, and then the likeliest combinations.
+  Network meant = grown_;
+  for (const Move& move : dropped_) {
+    const StateId origin = study_.network[move.from].family;
+    for (const StateId id : meant.live_states()) {
+      if (id == move.from || meant[id].family == origin) meant.disconnect(id, move.label);
+    }
   }
+  meant.sweep();
+  for (const Move& move : meant.live_moves()) offer(meant.context_of(move).around(move.label.sample));
+  for (std::size_t draw = 0; draw < 10 * grown_.size(); ++draw) offer(traffic_.draw(study_.random));
   std::ranges::stable_sort(lost, {}, &Sentence::size);
   const std::vector<bool> valid = study_.informant.valid(lost);
   std::size_t restored = 0;

@@ -21,6 +21,7 @@ class Pruner {
   Study& study_;
   const Network grown_;
   const Traffic traffic_;
+  std::vector<Move> dropped_;
 };
 
 }  // namespace gramlearn::learning

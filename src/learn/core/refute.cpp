@@ -105,9 +105,13 @@ class Refuter {
           continue;
         const Chart next(network_, id, Span(rest_).substr(read));
         const Path path = next.accepted() ? next.path() : Path();
-        // An order between two kinds of item shows in their plainest forms.
-        return !path.empty() &&
-               fits(first + path[0].move.label.sample + network_[path[0].move.to].exit);
+        if (path.empty()) return false;
+        // An order between two kinds of item shows in their plainest forms, and only one way round.
+        const Move& move = path[0].move;
+        if (fits(first + move.label.sample + network_[move.to].exit)) return true;
+        const std::map<StateId, Sentence> back = ways_to(network_, {id});
+        return back.contains(move.to) && first.starts_with(state.access) &&
+               !fits(join(state.access, move.label.sample, back.at(move.to), first.substr(state.access.size()), state.exit));
       }
     }
     return false;
@@ -197,7 +201,7 @@ class Refuter {
     const bool small = (study_.probes(callee, none).size() < call_probes ||
                         takes_fragments(study_, rule_, place, callee)) &&
                        distinct_callers(network_, callee).size() > 1;
-    if (!group && (!votes.is_mostly_taken() || small)) {
+    if (!group && (small || (!votes.is_mostly_taken() && study_.stage == Study::Stage::growing))) {
       for (const Sentence& probe : small ? study_.probes(callee, none) : votes.taken)
         relearn(place.around(probe));
       for (const Way& way : ways) relearn(before_ + move.label.sample + way.text(network_));
@@ -252,12 +256,13 @@ class Refuter {
     std::vector<Sentence> lost = study_.probes(callee, none);
     std::erase_if(lost, [&](const Sentence& probe) { return derives(network_, narrowed, probe); });
     change_callee(study_, step_.move, narrowed);
+    for (const Sentence& probe : lost) study_.lessons.push_back({narrowed, probe});
     for (const Sentence& taken : votes.taken) relearn(place.around(taken));
     // The others follow only if they lose nothing by it.
     for (const Move& call : refusing) {
       const Context context = network_.context_of(call);
       if (network_[call.from].owner != narrowed &&
-          std::ranges::none_of(spread_of(lost, 3), [&](const Sentence& probe) {
+          std::ranges::none_of(spread_of(lost, 3 * call_probes), [&](const Sentence& probe) {
             return study_.valid(context.around(probe));
           }))
         change_callee(study_, call, narrowed);

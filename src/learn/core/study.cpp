@@ -37,7 +37,12 @@ bool Study::has_shape(NonterminalId rule, Span phrase) const {
   if (phrase.empty()) return rule == Network::root;
   if (kind.bracket != none) return phrase[0] == kind.bracket && alphabet.is_group(phrase);
   const bool breaks_line = alphabet[phrase.front()].ends_line || alphabet[phrase.back()].ends_line;
-  return alphabet.balanced(phrase) && (kind.voters.empty() || !breaks_line);
+  if (!alphabet.balanced(phrase) || (!kind.voters.empty() && breaks_line)) return false;
+  if (phrase.find_first_of(kind.separators) == Span::npos) return true;
+  // What a construct has gone on with by itself is not a separator there.
+  const Chart chart(network, kind.start, phrase);
+  const std::size_t read = chart.reached();
+  return read == phrase.size() || !has(kind.separators, phrase[read]) || !chart.ends_at(read);
 }
 
 std::vector<bool> Study::fit(NonterminalId rule, std::span<const Sentence> phrases) {
@@ -204,6 +209,12 @@ void Study::abandon(const Move& move) {
       std::remove_if(derived, examples.end(),
                      [&](const Example& example) { return !explains(example.sentence); }),
       examples.end());
+}
+
+void Study::go_back(const Network& earlier) {
+  network.roll_back(earlier);
+  lessons.clear();
+  versions.spread = versions.shared = versions.pruned = versions.factored = network.version();
 }
 
 // Letters and digits are too many for the seeds to show each pair.

@@ -59,7 +59,7 @@ struct Chunk {
   Sentence phrase;
   Token before = none;
   Token after = none;
-  Sentence displaced;  // what stood between the same states until then; empty for an insertion
+  Sentence displaced;  // how what stood between the same states begins; empty for an insertion
   bool operator==(const Chunk&) const = default;
 };
 
@@ -147,6 +147,9 @@ class Study {
   [[nodiscard]] bool examples_need(const Move& move) const;
   // Drops the move for good, with the examples that needed it.
   void abandon(const Move& move);
+
+  // Undoes all changes since the copy was made, and does not set out on them again.
+  void go_back(const Network& earlier);
 
   void note_neighbours(Span sentence);
   // How unlike the seeds the text is: 0 if they show every three neighbours of it.

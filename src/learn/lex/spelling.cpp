@@ -149,9 +149,23 @@ void Spelling::learn() {
 }
 
 bool Spelling::refute(TextView text) {
-  if (!spells(text) || study_.valid(tokens_of(text))) return !spells(text);
-  learning::refute(study_, Network::root, tokens_of(text));
-  consolidate(study_);
+  const Sentence tokens = tokens_of(text);
+  if (!spells(text)) return true;
+  if (!study_.valid(tokens)) {
+    learning::refute(study_, Network::root, tokens);
+    consolidate(study_);
+    return true;
+  }
+  if (fits(text)) return false;
+  // The sample of a range outside ASCII has passed, and another of its characters does not.
+  for (const auto& [move, read] : chart_of(study_.network, tokens).path()) {
+    const Move part{move.from, Label::of(read[0]), move.to};
+    if (!is_ascii(read[0]) && !study_.seeds_need(part) &&
+        ++study_.evidence.times[key_of("blamed", part.from, read)] >= 3) {
+      study_.abandon(part);
+      break;
+    }
+  }
   return true;
 }
 

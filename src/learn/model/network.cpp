@@ -256,7 +256,7 @@ void Network::choose_homes() {
   constexpr std::size_t worth_moving = 4;  // tokens
   std::vector<NonterminalId> order;
   for (const NonterminalId id : alive_) {
-    rules_[id].called = id == root || !rules_[id].voters.empty();
+    rules_[id].called = id == root || rules_[id].anchored;
     if (rules_[id].called) order.push_back(id);
   }
   for (std::size_t at = 0; at < order.size(); ++at) {

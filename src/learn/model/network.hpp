@@ -82,7 +82,8 @@ struct Nonterminal {
   bool alive = true;
   bool called = false;
   std::vector<Context> contexts;  // these define the meaning
-  std::vector<Context> voters;    // if any: places in the seeds, which keep it alive without a call
+  std::vector<Context> voters;    // if any: places in the seeds that take expressions
+  Sentence separators;            // tokens that they have voted to end a phrase
   Sentence plain;                 // what stands for any operand in their votes
   Context home;                   // a short sentence around a live call, made by `caller`
   StateId caller = none;
@@ -92,6 +93,7 @@ struct Nonterminal {
   NonterminalId family =
       none;              // the nonterminal that this one was first copied from, if much alike
   Token bracket = none;  // if set, each phrase is one pair of these brackets
+  bool anchored = false;  // it lives without a call
   bool retired = false;  // it gets no new calls
   std::string name;      // only where an author gave one
   std::uint64_t changed = 0;

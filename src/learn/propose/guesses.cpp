@@ -250,7 +250,7 @@ void Guesses::chunks(const Place& place, const Offer& offer) const {
       const Sentence& rest = network_[resume].exit;
       const int agreeing = (chunk.before == last ? 1 : 0) +
                            (chunk.after == (rest.empty() ? none : rest.front()) ? 1 : 0);
-      if (agreeing == 0 && study_.informant.locates()) return;
+      if (agreeing == 0 && resume == place.state && study_.informant.locates()) return;
       prior *= (agreeing == 2 ? 20 : 1 + 4 * agreeing);
       offer({Kind::chunk, chunk.phrase, resume, prior, key_of(chunk.phrase, agreeing),
              static_cast<std::uint32_t>(agreeing)});
@@ -259,7 +259,7 @@ void Guesses::chunks(const Place& place, const Offer& offer) const {
     if (network_.is_scoped(chunk.phrase)) continue;
     offer_at(place.state, chunk.displaced.empty() ? 0.003 : 0.001);
     for (const Edge& edge : state.edges) {
-      if (edge.label.sample == chunk.displaced) offer_at(edge.to, 0.01);
+      if (has(chunk.displaced, edge.label.sample[0])) offer_at(edge.to, 0.02);
     }
   }
 }
