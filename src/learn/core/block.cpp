@@ -41,10 +41,11 @@ Sentence plainest(Study& study, const Context& place, const Sentence& preamble, 
   return text;
 }
 
-void add_block(Study& study, const Context& place, const Sentence& preamble, const Sentence& first) {
+void add_block(Study& study, const Context& place, const Sentence& preamble, const Sentence& first, std::vector<Sentence> witnesses) {
   Network& network = study.network;
   const NonterminalId block = network.add_rule({place});
   network.rule_notes(block).anchored = true;
+  network.rule_notes(block).witnesses = std::move(witnesses);
   extend(study, block, first);
   extend(study, block, first + first);
   const Token opener = place.left.back();
@@ -83,7 +84,14 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
   // A few declarations stand in both, where the root takes no statements.
   if (count_taken(programs) < 3 || 2 * count_taken(programs) < count_taken(insides)) return;
   const Sentence first = plainest(study, place, preamble, programs.front().text);
-  if (study.valid(place.around(first + first))) add_block(study, place, preamble, first);
+  // While it has only plain statements, it would fit wherever an expression ends one.
+  std::vector<Sentence> witnesses;
+  for (const Inside& program : programs) {
+    if (witnesses.size() < 3 && network.alphabet()[program.text[0]].role == Traits::Role::keyword &&
+        study.valid(place.around(program.text)))
+      witnesses.push_back(program.text);
+  }
+  if (study.valid(place.around(first + first))) add_block(study, place, preamble, first, witnesses);
 }
 
 }  // namespace gramlearn::learning

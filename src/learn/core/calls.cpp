@@ -39,6 +39,7 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
   if (!may_call(study, owner, place.left, callee, last) ||
       ++study.evidence.times[key_of("called", owner, place.left, callee, epoch_of(study))] > 4)
     return false;
+  if (!study.takes_witness(owner, place, callee)) return false;
   const Poll votes = poll(study, owner, place, callee);
   const bool partial = !votes.refused.empty() ||
                        (!network.alphabet().characters && !study.takes_call(owner, place, callee, call_probes));

@@ -58,6 +58,7 @@ bool takes_fragments(Study& study, NonterminalId rule, const Context& place, Non
 
 std::optional<Label> fitting_call(Study& study, NonterminalId rule, const Context& place,
                                   NonterminalId callee, std::size_t count) {
+  if (!study.takes_witness(rule, place, callee)) return std::nullopt;
   Label label = study.call_of(callee);
   if (study.takes_call(rule, place, callee, count))
     return takes_fragments(study, rule, place, callee) ? std::nullopt : std::optional(label);

@@ -99,7 +99,10 @@ class Refuter {
         const auto keywords = std::ranges::count_if(state.edges, [&](const Edge& edge) {
           return network_.alphabet()[edge.label.sample[0]].role == Traits::Role::keyword;
         });
-        if (state.edges.size() < hub || keywords < 4 || state.exit.size() > 1 ||
+        const bool statements = std::ranges::any_of(state.edges, [&](const Edge& edge) {
+          return edge.label.is_call() && !network_.rule(edge.label.callee).witnesses.empty();
+        });
+        if ((!statements && (state.edges.size() < hub || keywords < 4)) || state.exit.size() > 1 ||
             !network_.rule(rule_).voters.empty() || !fits(first + state.exit) ||
             !study_.goes_on(id, rest_.substr(read)))
           continue;

@@ -152,6 +152,13 @@ bool Study::takes_call(NonterminalId rule, const Context& place, NonterminalId c
   return misfit == none;
 }
 
+bool Study::takes_witness(NonterminalId rule, const Context& place, NonterminalId callee) {
+  const std::vector<Sentence>& witnesses = network.rule(callee).witnesses;
+  return witnesses.empty() || std::ranges::any_of(witnesses, [&](const Sentence& phrase) {
+           return fits(rule, place.around(phrase));
+         });
+}
+
 std::vector<NonterminalId> Study::rules_by_size() const {
   std::vector<NonterminalId> rules = network.live_rules();
   std::erase_if(rules,

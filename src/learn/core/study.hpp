@@ -139,6 +139,7 @@ class Study {
   // Whether the sample and the probes of `callee` fit `rule` between the two texts.
   bool takes_call(NonterminalId rule, const Context& place, NonterminalId callee,
                   std::size_t count);
+  bool takes_witness(NonterminalId rule, const Context& place, NonterminalId callee);
   // The nonterminals that can be called, those that derive the most first.
   [[nodiscard]] std::vector<NonterminalId> rules_by_size() const;
 

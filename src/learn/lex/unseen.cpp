@@ -9,7 +9,8 @@ bool is_large(const Study& study) { return study.network.size() >= 48; }
 
 bool holds_opener(const Lexicon& lexicon, TextView text) {
   return std::ranges::any_of(lexicon.quotes, [&](const Quote& quote) {
-    return !quote.bare && text.find(quote.open) != TextView::npos;
+    // What holds less than junk is often a string only where no operator can stand.
+    return !quote.bare && quote.filler != mild_junk && text.find(quote.open) != TextView::npos;
   });
 }
 

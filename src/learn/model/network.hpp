@@ -83,6 +83,7 @@ struct Nonterminal {
   bool called = false;
   std::vector<Context> contexts;  // these define the meaning
   std::vector<Context> voters;    // if any: places in the seeds that take expressions
+  std::vector<Sentence> witnesses;  // if any: real phrases, of which each call must take one
   Sentence separators;            // tokens that they have voted to end a phrase
   Sentence plain;                 // what stands for any operand in their votes
   Context home;                   // a short sentence around a live call, made by `caller`

@@ -16,7 +16,7 @@ class Finisher {
         network_(study.network),
         alphabet_(network_.alphabet()),
         state_(place.state),
-        context_(study.home(network_[place.state].owner, place.access)),
+        context_(place.context),
         head_(context_.left + place.access),
         added_{token},
         items_(items_before(network_, place, 5)),

@@ -25,6 +25,10 @@ Guesses::Guesses(Study& study)
       widths[token] = label.tokens.size();
       leaders_[token] = first;
     }
+    for (const Edge& next : network_[move.to].edges) {
+      for (const Token last : next.label.is_call() ? label.tokens : Sentence())
+        followers_.insert(key_of("call", last, next.label.callee));
+    }
     if (!study.informant.locates()) continue;
     const std::vector<bool> readable = Chart(network_, move.to, {}).readable();
     for (Token token = 0; token < alphabet_.size(); ++token) {
@@ -225,6 +229,9 @@ void Guesses::calls(const Place& place, const Offer& offer) const {
   const State& state = network_[place.state];
   for (const Callee& callee : callees_) {
     const bool group = network_.rule(callee.rule).bracket != none;
+    const Token last = place.access.empty() ? none : place.access.back();
+    const bool familiar = last != none && alphabet_[last].role == Traits::Role::keyword &&
+                          followers_.contains(key_of("call", last, callee.rule));
     std::vector<StateId> targets;
     for (const Edge& edge : state.edges) {
       const Label& label = edge.label;
@@ -237,7 +244,7 @@ void Guesses::calls(const Place& place, const Offer& offer) const {
       if (!study_.informant.locates())
         offer({Kind::call, phrase, place.state, 0.01, item, callee.rule});
       for (const StateId to : targets)
-        offer({Kind::call, phrase, to, group ? 0.02 : 0.1, item + 1, callee.rule + 1000});
+        offer({Kind::call, phrase, to, familiar ? 2 : (group ? 0.02 : 0.1), item + 1, callee.rule + 1000});
     }
   }
 }

@@ -43,6 +43,35 @@ void add_soft_keywords(const Network& network, const Traffic& traffic, const std
   }
 }
 
+// Two constructs that share small brackets may have only that little in common.
+void add_other_callers(const Network& network, const Traffic& traffic, NonterminalId id, std::vector<Place>& places) {
+  const Nonterminal& rule = network.rule(id);
+  if (rule.bracket == none || rule.states.size() > 8) return;
+  std::map<std::pair<StateId, Token>, std::pair<double, Context>> callers;
+  for (const Move& call : network.callers(id)) {
+    const Context context = network.context_of(call);
+    if (context.left.empty() || network.is_scoped(context.around({}))) continue;
+    Sentence lasts{context.left.back()};
+    for (const Move& before : network.moves_into(call.from)) {
+      if (before.label.reads(lasts[0]) && before.label.tokens.size() <= 4 &&
+          network.alphabet()[lasts[0]].role == Traits::Role::keyword)
+        lasts = before.label.tokens;
+    }
+    const double flow = traffic.visits(call.from) * traffic.chance(call.from, call.label);
+    for (const Token last : lasts) {
+      auto& [most, best] = callers[{call.to, network.alphabet()[last].role == Traits::Role::keyword ? last : none}];
+      if (flow > most) std::tie(most, best) = std::pair(flow, Context{context.left.substr(0, context.left.size() - 1) + last, context.right});
+    }
+  }
+  for (const auto& [key, caller] : callers) {
+    const auto& [flow, context] = caller;
+    for (const StateId state : context == rule.home || callers.size() > 8 ? std::vector<StateId>() : rule.states) {
+      if (network[state].final || network.is_start(state)) continue;
+      places.push_back({state, network[state].access, 0.5, flow * traffic.visits(state) / traffic.visits(rule.start), context, true});
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Sentence> items_before(const Network& network, const Place& place, std::size_t steps) {
@@ -64,7 +93,8 @@ std::vector<Sentence> items_before(const Network& network, const Place& place, s
   return items;
 }
 
-std::vector<Place> places_of(const Network& network, const Traffic& traffic) {
+std::vector<Place> places_of(const Study& study, const Traffic& traffic) {
+  const Network& network = study.network;
   const Alphabet& alphabet = network.alphabet();
   std::vector<StateId> states = network.live_states();
   // Nothing follows a closing bracket in its own nonterminal.
@@ -100,6 +130,8 @@ std::vector<Place> places_of(const Network& network, const Traffic& traffic) {
   std::erase_if(places, [&](const Place& place) {
     return !seen.insert(key_of(place.state, place.access)).second;
   });
+  for (Place& place : places) place.context = study.home(network[place.state].owner, place.access);
+  for (const NonterminalId rule : network.live_rules()) add_other_callers(network, traffic, rule, places);
   return places;
 }
 

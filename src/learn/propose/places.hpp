@@ -15,6 +15,8 @@ struct Place {
 
   double flow = 1;    // how often a real input is likely to pass here
 
+  Context context;    // around the state's nonterminal
+  bool away = false;  // that is not its home
   // What a gain here is worth. The estimate of the flow is rough, so this is less extreme.
   [[nodiscard]] double value() const { return 3 * std::pow(flow / (flow + 0.05), 0.7); }
   [[nodiscard]] bool own() const { return weight == 1; }
@@ -24,6 +26,6 @@ struct Place {
 // on. Each begins with a call, a choice of tokens or a name.
 std::vector<Sentence> items_before(const Network& network, const Place& place, std::size_t steps);
 
-std::vector<Place> places_of(const Network& network, const Traffic& traffic);
+std::vector<Place> places_of(const Study& study, const Traffic& traffic);
 
 }  // namespace gramlearn::learning

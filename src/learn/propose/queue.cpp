@@ -28,7 +28,7 @@ std::uint64_t count_tokens(const Network& network) {
 }
 
 std::uint64_t place_key(const Network& network, const Place& place) {
-  return key_of(network[place.state].owner, place.access);
+  return key_of(network[place.state].owner, place.access, place.away ? Span(place.context.left) : Span());
 }
 
 }  // namespace
@@ -40,19 +40,19 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
     counts_.emplace(study_);
     recount_at_ = study_.informant.cost() + 300 + study_.informant.cost() / 30;
   }
-  places_ = places_of(network, Traffic(study_, network, *counts_));
+  places_ = places_of(study_, Traffic(study_, network, *counts_));
   offered_ = 0;
   std::vector<Entry> entries;
   for (std::uint32_t at = 0; at < places_.size(); ++at) {
     const std::uint64_t place = place_key(network, places_[at]);
     const Sentence prefix =
-        study_.home(network[places_[at].state].owner, places_[at].access).left + places_[at].access;
+        places_[at].context.left + places_[at].access;
     const std::vector<bool> readable = chart_of(network, prefix).readable();
     const State& state = network[places_[at].state];
     const double value = places_[at].value();
     const Sentence expected = expected_[place];
     const std::uint64_t likeness =
-        key_of(network.rule(state.owner).family, state.exit,
+        key_of(network.rule(state.owner).family, state.exit, places_[at].away ? place : 0,
                prefix.empty() || network.alphabet()[prefix.back()].role == Traits::Role::open
                    ? none
                    : prefix.back());
@@ -78,7 +78,7 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
           yield_.feature(key_of(guess.kind)), yield_.feature(key_of(guess.kind, 1, guess.item)),
           yield_.feature(key_of(guess.kind, 2, place)),
           yield_.feature(key_of(guess.kind, 3, place, guess.group)),
-          yield_.feature(key_of(guess.kind, 4, places_[at].own(), guess.fresh,
+          yield_.feature(key_of(guess.kind, 4, places_[at].own(), places_[at].away, guess.fresh,
                                 probe ? guess.group : 0, std::ilogb(guess.prior) + 64)),
           yield_.feature(key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0))};
       Entry entry{0,
@@ -109,11 +109,6 @@ double Queue::chance_of(const Entry& entry) const {
 Sentence Queue::phrase_of(const Entry& entry) const {
   const Sentence head = places_[entry.place].access + entry.middle;
   return entry.resume == none ? head : head + study_.network[entry.resume].exit;
-}
-
-Context Queue::context_of(const Entry& entry) const {
-  const Place& place = places_[entry.place];
-  return study_.home(study_.network[place.state].owner, place.access);
 }
 
 // Whether the guess still makes sense, and the hypothesis does not answer it.

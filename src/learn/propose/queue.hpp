@@ -49,7 +49,7 @@ class Queue {
   std::vector<Entry> gather(double floor);
   [[nodiscard]] double chance_of(const Entry& entry) const;
   [[nodiscard]] Sentence phrase_of(const Entry& entry) const;
-  [[nodiscard]] Context context_of(const Entry& entry) const;
+  [[nodiscard]] const Context& context_of(const Entry& entry) const { return places_[entry.place].context; }
   bool is_open_question(const Entry& entry);
   double ask(const std::vector<Entry>& batch);
   bool learn_guess(const Entry& entry);
