@@ -114,6 +114,7 @@ class Run {
     std::vector<Sentence> sentences;
     for (const Pieces& seed : reader_.seeds)
       study_.note_seed(sentences.emplace_back(sentence_of(seed)));
+    const Sentence scaffold = lexicon_.find_keyword_brackets(sentences);
     Sentence brackets;
     for (const char32_t code : lexicon_.free_layout ? openers : TextView()) {
       const Token token = lexicon_.find_literal({&code, 1});
@@ -125,6 +126,11 @@ class Run {
     if (lexicon_.free_layout)
       find_block(study_, sentences, lexicon_.preamble == none ? Sentence() : Sentence{lexicon_.preamble});
     learn_seeds();
+    // Constructs that no seed shows may use one of the two without the other.
+    for (const Token token : scaffold) {
+      lexicon_.alphabet.tokens[token].closer = none;
+      lexicon_.alphabet.tokens[token].closes = false;
+    }
   }
 
   void sort_words() {

@@ -53,6 +53,7 @@ void add_block(Study& study, const Context& place, const Sentence& preamble, con
       network.add_rule({{place.left.substr(0, place.left.size() - 1), place.right.substr(1)}});
   network.rule_notes(group).anchored = true;
   network.rule_notes(group).bracket = opener;
+  network.rule_notes(group).closer = place.right[0];
   extend(study, group, join(opener, first, place.right[0]));
   if (study.valid(place.around({}))) extend(study, group, {opener, place.right[0]});
   extend(study, Network::root, preamble + first);

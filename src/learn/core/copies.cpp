@@ -16,6 +16,7 @@ std::size_t count_derived(const Network& network, NonterminalId rule,
 // Copies of brackets that have little in common have little to teach each other.
 void adopt(Network& network, NonterminalId copy, NonterminalId original, bool akin) {
   network.rule_notes(copy).bracket = network.rule(original).bracket;
+  network.rule_notes(copy).closer = network.rule(original).closer;
   if (akin) network.rule_notes(copy).family = network.rule(original).family;
 }
 
@@ -140,7 +141,7 @@ bool widen_group(Study& study, const Move& call, const Sentence& phrase) {
   const NonterminalId owner = network[call.from].owner;
   const NonterminalId callee = call.label.callee;
   const Context place{network[call.from].access, network[call.to].exit};
-  if (phrase[0] != network.rule(callee).bracket || !network.alphabet().is_group(phrase) ||
+  if (!study.has_shape(callee, phrase) ||
       !study.fits(owner, place.around(phrase)) || !may_enter(study, place.left + phrase, call.to))
     return false;
   for (const NonterminalId other : study.rules_by_size()) {

@@ -126,6 +126,7 @@ class Extender {
     const NonterminalId rule =
         network_.add_rule({{outer.left + place.left, place.right + outer.right}});
     network_.rule_notes(rule).bracket = group.front();
+    network_.rule_notes(rule).closer = group.back();
     Extender(study_, rule, group).branch();
     network_.settle();
     return {rule, {}, network_[network_.rule(rule).start].exit};

@@ -104,7 +104,7 @@ class GapCloser {
     const Alphabet& alphabet = network_.alphabet();
     const bool group = network_.rule(hole.rule).bracket != none;
     if (alphabet.characters || top_ != Network::root || !alphabet.balanced(phrase) ||
-        (group && !alphabet.is_group(phrase)) || network_.is_scoped(phrase))
+        (group && !study_.has_shape(hole.rule, phrase)) || network_.is_scoped(phrase))
       return false;
     const Token word = phrase[group ? 1 : 0];
     if (alphabet[word].role != Traits::Role::keyword ||

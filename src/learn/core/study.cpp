@@ -35,7 +35,7 @@ bool Study::has_shape(NonterminalId rule, Span phrase) const {
   const Alphabet& alphabet = network.alphabet();
   const Nonterminal& kind = network.rule(rule);
   if (phrase.empty()) return rule == Network::root;
-  if (kind.bracket != none) return phrase[0] == kind.bracket && alphabet.is_group(phrase);
+  if (kind.bracket != none) return alphabet.is_group(phrase, kind.bracket, kind.closer);
   const bool breaks_line = alphabet[phrase.front()].ends_line || alphabet[phrase.back()].ends_line;
   if (!alphabet.balanced(phrase) || (!kind.voters.empty() && breaks_line)) return false;
   if (phrase.find_first_of(kind.separators) == Span::npos) return true;

@@ -1,6 +1,7 @@
 #include "learn/core/traffic.hpp"
 
 #include <queue>
+#include <set>
 
 #include "learn/model/walk.hpp"
 
@@ -59,6 +60,7 @@ double SeedCounts::in(NonterminalId family, NonterminalId callee, Token token) c
 Traffic::Traffic(const Study& study, const Network& network, const SeedCounts& counts)
     : network_(network), choices_(network.state_count()), visits_(network.state_count()) {
   for (const StateId id : network.live_states()) weigh(study, counts, id);
+  discount_unseen_tokens(study);
   spread_visits();
   double sum = 0;
   for (const StateId id : network.live_states()) {
@@ -100,6 +102,20 @@ void Traffic::weigh(const Study& study, const SeedCounts& counts, StateId id) {
     choice.chance = (count + variety * choice.chance / weights) / (seen + variety);
   }
   visits_[id] = seen / std::max(counts.inputs(), 1.0);
+}
+
+// A token that no seed has is rare in all, however many places it has.
+void Traffic::discount_unseen_tokens(const Study& study) {
+  std::map<Token, std::set<StateId>> targets;
+  std::vector<Choice*> rare;
+  for (const StateId id : network_.live_states()) {
+    for (Choice& choice : choices_[id]) {
+      if (choice.token == none || choices_[id].size() < 3 || study.oddity({&choice.token, 1}) == 0) continue;
+      targets[choice.token].insert(choice.edge->to);
+      rare.push_back(&choice);
+    }
+  }
+  for (Choice* choice : rare) choice->chance /= static_cast<double>(targets[choice->token].size());
 }
 
 // Off the seeds' paths, the likeliest way to a state stands for all.
@@ -154,7 +170,9 @@ Sentence Traffic::draw_text(const Choice& choice, Random& random, int depth) con
 Sentence Traffic::draw_rest(StateId id, Random& random, int steps, int depth) const {
   Sentence text;
   while (steps > 0) {
-    double left = fraction(random);
+    double left = 0;
+    for (const Choice& choice : choices_[id]) left += choice.chance;
+    left *= fraction(random);
     auto choice = choices_[id].begin();
     while (choice + 1 != choices_[id].end() && (left -= choice->chance) > 0) ++choice;
     if (choice->edge == nullptr) return text;

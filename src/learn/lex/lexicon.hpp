@@ -114,6 +114,9 @@ class Lexicon {
   // Makes brackets of the pairs that are balanced in every sentence.
   void find_brackets(std::span<const Sentence> sentences);
 
+  // Likewise of two keywords that nest, as begin and end do. Returns them.
+  Sentence find_keyword_brackets(std::span<const Sentence> sentences);
+
   // One spelling for each token. Names all differ, unless they must agree.
   [[nodiscard]] std::vector<Text> spell(Span sentence) const;
   // `gaps`, if given, has what stands before each token in the place of the usual blank.

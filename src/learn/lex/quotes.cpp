@@ -184,21 +184,20 @@ class BodyStudy {
   // Why a sign may not stand alone.
   void find_role(char32_t code) {
     const Text mirror = mirrored({&code, 1});
-    const bool is_bracket = mirror[0] != code;
-    if (!has(closers, code) && holds(join(code, U"a", mirror)) &&
-        (is_bracket || !holds(join(code, U"a")))) {
-      if (holds(join(code, mild_junk, mirror))) {
-        Text others(signs);
-        std::erase_if(others, [&](char32_t other) {
-          return quote_.body.contains(other) || other == code || other == quote_.escape ||
-                 other == mirror[0];
-        });
-        quote_.groups[code] = holding(join(code, U"a"), others, mirror);
-      } else if (has(openers, code)) {
-        quote_.interpolation = {code};
-        if (holds(Text(2, code))) quote_.doubled += code;
-        find_endings();
-      }
+    const bool paired = !has(closers, code) && code != '>' && holds(join(code, U"a", mirror)) &&
+                        (mirror[0] != code || !holds(join(code, U"a")));
+    if (paired && holds(join(code, mild_junk, mirror))) {
+      Text others(signs);
+      std::erase_if(others, [&](char32_t other) {
+        return quote_.body.contains(other) || other == code || other == quote_.escape ||
+               other == mirror[0];
+      });
+      quote_.groups[code] = holding(join(code, U"a"), others, mirror);
+    } else if (paired && has(openers, code)) {
+      
+      quote_.interpolation = {code};
+      if (holds(Text(2, code))) quote_.doubled += code;
+      find_endings();
     } else if (has(closers, code) && holds(Text(2, code))) {
       quote_.doubled += code;
     } else if (quote_.escape == 0 && !has(openers, code) &&

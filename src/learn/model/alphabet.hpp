@@ -51,10 +51,14 @@ struct Alphabet {
     return {open.rbegin(), open.rend()};
   }
 
-  // Whether the text is one pair of brackets with what they hold.
-  [[nodiscard]] bool is_group(Span text) const {
-    return !characters && text.size() >= 2 && tokens[text.front()].closer == text.back() &&
-           balanced(text.substr(1, text.size() - 2));
+  // Whether the text is one pair of these brackets with what they hold.
+  [[nodiscard]] bool is_group(Span text, Token opener, Token closer) const {
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      depth += text[at] == opener ? 1 : (text[at] == closer ? -1 : 0);
+      if (depth <= 0) return at > 0 && at + 1 == text.size() && balanced(text);
+    }
+    return false;
   }
 
   // Whether the text could be a phrase, as far as brackets tell.

@@ -93,6 +93,7 @@ struct Nonterminal {
   std::vector<Sentence> marks;  // phrases that once told a wrong call of it from a right one
   NonterminalId family =
       none;              // the nonterminal that this one was first copied from, if much alike
+  Token closer = none;
   Token bracket = none;  // if set, each phrase is one pair of these brackets
   bool anchored = false;  // it lives without a call
   bool retired = false;  // it gets no new calls

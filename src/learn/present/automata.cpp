@@ -87,7 +87,7 @@ Expr AutomataWriter::expr_of(const Move& move, bool in_item) {
   const RuleId interior = add_rule(grammar_, "_n");
   grammar_.rules[interior].body = rest;
   return sequence({tokens_expr_(move), reference(interior),
-                   tokens_expr_({move.from, Label::of(network_.alphabet()[opener].closer)})});
+                   tokens_expr_({move.from, Label::of(network_.rule_of(move.from).closer)})});
 }
 
 Expr AutomataWriter::body_of(StateId id, bool in_item) {

@@ -41,12 +41,13 @@ class Finisher {
     const std::uint64_t usual = keyword ? 60 + (homeless ? alphabet_.size() + 4 * known : known)
                                         : 40 + (homeless ? 2 * known : known / 2);
     limit_ = study_.informant.cost() + static_cast<std::uint64_t>(static_cast<double>(usual) * std::max(value_, 0.5));
+    if (alphabet_[added_[0]].ends_line && is_mere_break()) return std::nullopt;
     if (std::optional<Sentence> wrapped = try_wrapping()) return wrapped;
+    if (std::optional<Sentence> list = try_items()) return list;
     if (!search) return try_to_end(3);
     const Reception reception = receive(head_ + added_);
     if (reception.viable ? !is_read(head_ + added_) : !look_ahead(reception)) return std::nullopt;
-    if (!keyword && added_.size() == 1) found_ = try_items();
-    if (!found_) found_ = try_to_end(8);
+    found_ = try_to_end(8);
     if (!found_ && keyword) found_ = try_siblings();
     if (!found_ && keyword) rate_homeless();
     while (!found_ && added_.size() <= max_tokens && add_token()) {
@@ -148,6 +149,16 @@ class Finisher {
     return alphabet_.balanced(sentence) && study_.informant.is_normal(sentence) && study_.valid(sentence);
   }
 
+  // That a line goes on after a token is no syntax, and is found later for all its places at once.
+  bool is_mere_break() {
+    const Traits* last = head_.empty() ? nullptr : &alphabet_[head_.back()];
+    const auto ends = [&](const Sentence& tail) { return holds(join(head_, added_, tail)); };
+    return last != nullptr && last->role != Traits::Role::open && !last->closes && ends(tails_[0]) &&
+           std::none_of(tails_.begin() + 1, tails_.end(), [&](const Sentence& tail) {
+             return ends(tail) && !holds(head_ + tail);
+           });
+  }
+
   // New brackets often hold what could stand there without them.
   std::optional<Sentence> try_wrapping() {
     const Token closer = alphabet_[added_[0]].closer;
@@ -161,7 +172,7 @@ class Finisher {
 
   // A sign often parts the items of a list, and the longest that can be repeated is the whole one.
   std::optional<Sentence> try_items() {
-    for (auto item = items_.rbegin(); item != items_.rend(); ++item) {
+    for (auto item = items_.rbegin(); item != items_.rend() && alphabet_[added_[0]].role == Traits::Role::sign; ++item) {
       if (Sentence sentence = join(head_, added_, *item, tails_[0]); holds(sentence)) return sentence;
     }
     return std::nullopt;
@@ -245,7 +256,7 @@ class Finisher {
 
   // Whether one more token ends the doubt about the last. If so, it is added.
   bool look_ahead(const Reception& reception) {
-    constexpr std::size_t max_tried = 14;
+    constexpr std::size_t max_tried = 10;
     int& failures = study_.evidence.complaints[reception.complaint];
     ++failures;
     std::vector<Option> order = options();

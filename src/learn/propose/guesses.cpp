@@ -5,6 +5,12 @@ namespace gramlearn::learning {
 
 using Kind = Guess::Kind;
 
+bool Guesses::stands_for_name(const Label& label) const {
+  return label.tokens.size() > 8 && std::ranges::any_of(label.tokens, [&](Token token) {
+           return alphabet_[token].role == Traits::Role::open;
+         });
+}
+
 Guesses::Guesses(Study& study)
     : study_(study),
       network_(study.network),
@@ -19,6 +25,8 @@ Guesses::Guesses(Study& study)
     moves_[network_[move.from].owner].push_back(move);
     std::map<std::uint32_t, Token> firsts;
     for (const Token token : label.tokens) {
+      // A keyword that passes for a name has not found its own place by that.
+      if (alphabet_[token].role == Traits::Role::keyword && stands_for_name(label) && study.oddity({&token, 1}) > 0) continue;
       ++placed_[token];
       const Token first = firsts.try_emplace(alphabet_[token].group, token).first->second;
       if (label.tokens.size() <= widths[token]) continue;
@@ -81,7 +89,7 @@ double Guesses::probe_prior(const Place& place, Token token) const {
   const double spread = std::min(placed_[token] + 1, 6);
   return (familiar ? 0.02
                    : 0.0005 * spread * (traits.role == Traits::Role::keyword ? company : 3)) *
-         (follower ? 0.1 : 1);
+         (follower ? 0.1 : 1) / (study_.oddity({&token, 1}) > 0 ? std::sqrt(spread) : 1);
 }
 
 void Guesses::single_tokens(const Place& place, const Offer& offer) const {
@@ -185,7 +193,7 @@ void Guesses::links(const Place& place, const std::vector<bool>& readable,
   const State& state = network_[place.state];
   const double scale = alphabet_.characters ? 2 : 1;
   const Token bracket = network_.rule(state.owner).bracket;
-  const Sentence closer = bracket == none ? Sentence() : Sentence{alphabet_[bracket].closer};
+  const Sentence closer = bracket == none ? Sentence() : Sentence{network_.rule(state.owner).closer};
   if (!state.final) offer({Kind::end, closer, none, (bracket == none ? 0.05 : 0.1) * scale, bracket, 0});
   const auto moves = moves_.find(state.owner);
   const auto is_near = [&](StateId id) {

@@ -52,6 +52,7 @@ class Guesses {
   void chunks(const Place& place, const Offer& offer) const;
   void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;
   [[nodiscard]] double probe_prior(const Place& place, Token token) const;
+  [[nodiscard]] bool stands_for_name(const Label& label) const;
   [[nodiscard]] double prior_of(Token token) const;
 
   struct Callee {

@@ -86,8 +86,7 @@ std::vector<Sentence> items_before(const Network& network, const Place& place, s
   for (auto step = path.rbegin(); step != path.rend() && steps > 0; ++step, --steps) {
     const Label& label = step->move.label;
     text.insert(0, step->text);
-    if (network.alphabet().balanced(text) &&
-        (label.is_call() || label.tokens.size() > 1 || network.alphabet()[label.sample[0]].role == Traits::Role::open))
+    if (network.alphabet().balanced(text) && (!items.empty() || label.is_call() || label.tokens.size() > 1 || network.alphabet()[label.sample[0]].role == Traits::Role::open))
       items.push_back(text);
   }
   return items;

@@ -17,13 +17,13 @@ struct Place {
 
   Context context;    // around the state's nonterminal
   bool away = false;  // that is not its home
-  // What a gain here is worth. The estimate of the flow is rough, so this is less extreme.
-  [[nodiscard]] double value() const { return 3 * std::pow(flow / (flow + 0.05), 0.7); }
+  // What a gain here is worth. Where the seeds often pass, they have shown most of what is common.
+  [[nodiscard]] double value() const { return 3 * flow / (flow + 0.04); }
   [[nodiscard]] bool own() const { return weight == 1; }
 };
 
 // What a list might repeat after the place: the last step that led there, then the last two, and so
-// on. Each begins with a call, a choice of tokens or a name.
+// on. Each holds a call, a choice of tokens or a name.
 std::vector<Sentence> items_before(const Network& network, const Place& place, std::size_t steps);
 
 std::vector<Place> places_of(const Study& study, const Traffic& traffic);

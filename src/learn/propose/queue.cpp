@@ -65,7 +65,7 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
       const double worth = worth_of(guess.kind, prior, network.alphabet()) *
                            (network.alphabet().characters ? 1 : value) *
                            (guess.fresh ? 3 : 1);
-      if (prior * worth * max_lift < floor ||
+      if ((prior * worth * max_lift < floor && !probe) ||
           (probe && readable[guess.middle[0]]))
         return;
       const std::uint64_t key = key_of(
@@ -89,8 +89,7 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
                   prior,
                   worth,
                   key,
-                  probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
-                  features};
+                  probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0, features, probe && network.alphabet()[guess.middle[0]].prior >= 1};
       if ((entry.chance = chance_of(entry)) < floor) return;
       entry.middle = guess.middle;
       entries.push_back(std::move(entry));
@@ -102,8 +101,11 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
 // Places that begin and end alike mostly refuse the same tokens.
 double Queue::chance_of(const Entry& entry) const {
   const auto refusals = refusals_.find(entry.likeness);
-  return Yield::chance(entry.prior, entry.features) * entry.worth /
-         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
+  const double chance = Yield::chance(entry.prior, entry.features) /
+                        (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
+  // However many have failed, a known token at a state of its own is never that unlikely.
+  const bool basic = entry.kind == Guess::Kind::probe && entry.known && places_[entry.place].own();
+  return std::max(chance, basic ? 0.002 : 0) * entry.worth;
 }
 
 Sentence Queue::phrase_of(const Entry& entry) const {

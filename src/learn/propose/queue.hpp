@@ -42,6 +42,7 @@ class Queue {
     std::uint64_t key;
     std::uint64_t likeness;  // of a probe: equal for its token at places that resemble this one
     Yield::Features features;
+    bool known;  // its first token is known to exist
   };
 
   // Returns what the guesses that held are worth, or nothing if there were none to ask.
