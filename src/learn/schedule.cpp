@@ -238,9 +238,19 @@ class Run {
     return findings_.guessing == StopReason::finished;
   }
 
+  // Tokens are sought where others stand, so a hypothesis that knew few places gets another search.
   void guess() {
+    constexpr std::size_t few = 60;
+    for (std::size_t basis = study_.network.size();; basis = study_.network.size()) {
+      run_queue();
+      if (!lexicon_.free_layout || basis >= few || study_.network.size() < 2 * basis || !has_budget_for_guesses()) return;
+      find_new_tokens();
+    }
+  }
+
+  void run_queue() {
     
-    if (lexicon_.free_layout && !options_.black_box)
+    if (lexicon_.free_layout && !options_.black_box && !interpreter_.locates())
       findings_.cue = interpreter_.calibrate(study_).value_or("");
     // In a larger language each gain is harder to come by, and the user expects to wait longer.
     const auto over_tokens = [](std::size_t nodes) {

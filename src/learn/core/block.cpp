@@ -31,17 +31,21 @@ std::vector<Inside> insides_of(const Alphabet& alphabet, std::span<const Sentenc
   return found;
 }
 
-// A statement to start from: a lone operand if that is one.
-Sentence plainest(Study& study, const Context& place, const Sentence& preamble, const Sentence& text) {
+// A statement to start from: an expression, with what ends the last statement of the text.
+Sentence plainest(Study& study, const Context& place, const Sentence& text) {
   for (const NonterminalId rule : study.network.live_rules()) {
-    const Sentence plain = study.network.rule(rule).plain + text.back();
-    if (plain.size() > 1 && study.valid(place.around(plain + plain)) && study.valid(preamble + plain))
-      return plain;
+    if (study.network.rule(rule).voters.empty()) continue;
+    std::vector<Sentence> phrases = study.usual_probes(rule, call_probes);
+    phrases.insert(phrases.begin(), study.network.rule(rule).plain);
+    for (Sentence& phrase : phrases) {
+      phrase += text.back();
+      if (study.network.alphabet().balanced(phrase) && study.valid(place.around(phrase + phrase))) return phrase;
+    }
   }
-  return text;
+  return {};
 }
 
-void add_block(Study& study, const Context& place, const Sentence& preamble, const Sentence& first, std::vector<Sentence> witnesses) {
+void add_block(Study& study, const Context& place, const Sentence& first, std::vector<Sentence> witnesses) {
   Network& network = study.network;
   const NonterminalId block = network.add_rule({place});
   network.rule_notes(block).anchored = true;
@@ -56,7 +60,7 @@ void add_block(Study& study, const Context& place, const Sentence& preamble, con
   network.rule_notes(group).closer = place.right[0];
   extend(study, group, join(opener, first, place.right[0]));
   if (study.valid(place.around({}))) extend(study, group, {opener, place.right[0]});
-  extend(study, Network::root, preamble + first);
+  
 }
 
 }  // namespace
@@ -70,29 +74,39 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
       return !network.rule(rule).voters.empty() && study.fits(rule, text);
     });
   };
-  std::vector<Inside> programs;
-  std::ranges::copy_if(insides, std::back_inserter(programs), [&](const Inside& one) {
-    return study.valid(preamble + one.text) && !is_expression(one.text);
-  });
-  if (programs.size() < 3) return;
-  // Deeper inside, more is allowed than everywhere.
-  const Context& place = std::ranges::min_element(programs, {}, [](const Inside& one) {
-                           return std::pair(one.depth, one.place.left.size() + one.place.right.size());
-                         })->place;
-  const auto count_taken = [&](const std::vector<Inside>& some) {
-    return std::ranges::count_if(some, [&](const Inside& one) { return study.valid(place.around(one.text)); });
+  std::erase_if(insides, [&](const Inside& one) { return is_expression(one.text); });
+  const auto taken_by = [&](const Context& place) {
+    std::vector<Sentence> taken;
+    for (const Inside& one : insides) {
+      if (one.place.left.back() == place.left.back() && study.valid(place.around(one.text))) taken.push_back(one.text);
+    }
+    return taken;
   };
-  // A few declarations stand in both, where the root takes no statements.
-  if (count_taken(programs) < 3 || 2 * count_taken(programs) < count_taken(insides)) return;
-  const Sentence first = plainest(study, place, preamble, programs.front().text);
-  // While it has only plain statements, it would fit wherever an expression ends one.
-  std::vector<Sentence> witnesses;
-  for (const Inside& program : programs) {
-    if (witnesses.size() < 3 && network.alphabet()[program.text[0]].role == Traits::Role::keyword &&
-        study.valid(place.around(program.text)))
-      witnesses.push_back(program.text);
+  // Deeper inside, more is allowed than everywhere.
+  std::vector<Inside> shallow = insides;
+  std::ranges::stable_sort(shallow, {}, [](const Inside& one) {
+    return std::pair(one.depth, one.place.left.size() + one.place.right.size());
+  });
+  int patience = 3;
+  for (const auto& [place, text, depth] : shallow) {
+    const Sentence first = network.alphabet()[text.back()].closes ? Sentence() : plainest(study, place, text);
+    if (first.empty()) continue;
+    std::vector<Sentence> taken = taken_by(place);
+    if (taken.size() < 3 && --patience == 0) return;
+    if (taken.size() < 3) continue;
+    // A few declarations stand in the root even where it takes no statements.
+    const bool in_root = study.valid(preamble + first) &&
+                         2 * std::ranges::count_if(taken, [&](const Sentence& one) { return study.valid(preamble + one); }) >= std::ssize(taken);
+    // While it has only plain statements, it would fit wherever an expression ends one.
+    std::erase_if(taken, [&](const Sentence& one) {
+      return network.alphabet()[one[0]].role != Traits::Role::keyword || (in_root && !study.valid(preamble + one));
+    });
+    taken.resize(std::min<std::size_t>(taken.size(), 3));
+    if (taken.empty()) return;
+    add_block(study, place, first, taken);
+    if (in_root) extend(study, Network::root, preamble + first);
+    return;
   }
-  if (study.valid(place.around(first + first))) add_block(study, place, preamble, first, witnesses);
 }
 
 }  // namespace gramlearn::learning

@@ -213,10 +213,13 @@ void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, 
   const bool blind = is_case_blind(lexicon);
   const Token name = lexicon.name();
   // Where every known keyword is reserved, the rest are likely to be too, and have been found.
-  if (prior < 1 && name != none && lexicon.free_layout && !lexicon[name].seen.empty()) {
-    prior *= std::min(1.0, 0.04 + 4 * share_of_keywords(lexicon, [&](Token token) {
-                                    return lexicon.alphabet[token].also != none;
-                                  }));
+  if (prior < 1 && name != none && lexicon.free_layout && lexicon[name].pool.size() > 26) {
+    double keywords = 0;
+    const double soft = share_of_keywords(lexicon, [&](Token token) {
+      keywords += 1;
+      return lexicon.alphabet[token].also != none;
+    });
+    prior *= std::min(1.0, std::max(0.04, 2 / (1 + keywords * keywords)) + 4 * soft);
   }
   double rank = 0;
   for (const Text& word : candidates) {

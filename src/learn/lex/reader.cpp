@@ -172,7 +172,7 @@ void Reader::find_blanks() {
   // A form feed may reset the margin.
   Text candidates = lexicon.lines.indented ? U"\t\r" : U"\t\n\v\f\r";
   for (const char32_t sign : signs) {
-    if (lexicon.find_literal({&sign, 1}) != none) candidates += sign;
+    if (lexicon.find_literal({&sign, 1}) != none || has(TextView(U",;"), sign)) candidates += sign;
   }
   for (const char32_t code : candidates) {
     if ((code == '\n' && lexicon.lines.significant) || !parts_all(Text(2, code)) ||

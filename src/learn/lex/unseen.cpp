@@ -287,9 +287,11 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
   }
   OperatorSearch(questioner, reader, study).run(operators);
   const auto add = [&](const Text& text, double prior) {
-    if (lexicon.find_literal(text) != none || holds_opener(lexicon, text)) return;
+    if (holds_opener(lexicon, text)) return;
+    const bool known = lexicon.find_literal(text) != none;
     const Token token = lexicon.literal(text);
-    lexicon.alphabet.tokens[token].prior = prior;
+    double& old = lexicon.alphabet.tokens[token].prior;
+    old = known ? (old == 0 ? 0 : std::max(old, prior)) : prior;
   };
   // A longer one is a token of its own only if no two others spell it.
   for (const Text& text : operators) {
@@ -309,7 +311,7 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
   if (lexicon.number() == none && lexicon.find_literal(U"1") == none) add_kind(U"1");
   if (lexicon.name() == none) add_kind(U"zqa");
   for (const char32_t sign : signs) {
-    if (!lexicon.lines.joined || sign != line_joiner[0]) add({sign}, is_large(study) ? 0.4 : 0.1);
+    if (!lexicon.blanks.contains(sign) && (!lexicon.lines.joined || sign != line_joiner[0])) add({sign}, is_large(study) ? 0.4 : 0.1);
   }
 }
 

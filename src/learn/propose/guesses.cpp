@@ -53,6 +53,20 @@ Guesses::Guesses(Study& study)
        alphabet_.flat ? std::vector<NonterminalId>() : network_.live_rules()) {
     callees_.push_back({rule, study.probes(rule, 3)});
   }
+  chunks_ = study.evidence.chunks;
+  for (const StateId id : alphabet_.characters ? std::vector<StateId>() : network_.live_states()) add_synonyms(id);
+}
+
+// Two steps that lead where one does may do so wherever that one stands.
+void Guesses::add_synonyms(StateId id) {
+  for (const Edge& first : network_[id].edges) {
+    const State& middle = network_[first.to];
+    if (middle.edges.size() != 1 || middle.final) continue;
+    for (const Edge& rival : network_[id].edges) {
+      if (rival.to == middle.edges[0].to)
+        add_once(chunks_, Chunk{.phrase = first.label.sample + middle.edges[0].label.sample, .displaced = rival.label.sample.substr(0, 1)});
+    }
+  }
 }
 
 double Guesses::prior_of(Token token) const {
@@ -260,7 +274,7 @@ void Guesses::calls(const Place& place, const Offer& offer) const {
 void Guesses::chunks(const Place& place, const Offer& offer) const {
   const State& state = network_[place.state];
   const Token last = place.access.empty() ? none : place.access.back();
-  for (const Chunk& chunk : study_.evidence.chunks) {
+  for (const Chunk& chunk : chunks_) {
     const auto offer_at = [&](StateId resume, double prior) {
       const Sentence& rest = network_[resume].exit;
       const int agreeing = (chunk.before == last ? 1 : 0) +
@@ -274,7 +288,7 @@ void Guesses::chunks(const Place& place, const Offer& offer) const {
     if (network_.is_scoped(chunk.phrase)) continue;
     offer_at(place.state, chunk.displaced.empty() ? 0.003 : 0.001);
     for (const Edge& edge : state.edges) {
-      if (has(chunk.displaced, edge.label.sample[0])) offer_at(edge.to, 0.02);
+      if (has(chunk.displaced, edge.label.sample[0])) offer_at(edge.to, 0.1);
     }
   }
 }

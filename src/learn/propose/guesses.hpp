@@ -43,6 +43,7 @@ class Guesses {
 
  private:
   using Offer = std::function<void(const Guess&)>;
+  void add_synonyms(StateId id);
   void single_tokens(const Place& place, const Offer& offer) const;
   void doubts(const Place& place, const Offer& offer) const;
   void swaps(const Place& place, const Offer& offer) const;
@@ -69,6 +70,7 @@ class Guesses {
   Sentence leaders_;
   Sentence homeless_;  // keywords that are known to exist, and stand nowhere yet
   std::vector<Callee> callees_;
+  std::vector<Chunk> chunks_;
   std::map<NonterminalId, std::vector<Move>> moves_;  // one for each label and target
 };
 
