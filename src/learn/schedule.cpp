@@ -3,12 +3,11 @@
 #include <array>
 
 #include "gramlearn/text.hpp"
-#include "gramlearn/readable.hpp"
-#include "gramlearn/score.hpp"
-#include "learn/present/surface.hpp"
+#include "learn/present/trial.hpp"
 #include "learn/core/absorb.hpp"
+#include "learn/model/walk.hpp"
 #include "learn/core/block.hpp"
-#include "learn/core/prune.hpp"
+
 #include "learn/core/check.hpp"
 #include "learn/core/operand.hpp"
 #include "learn/lex/interpreter.hpp"
@@ -42,7 +41,8 @@ class Run {
         queue_(study_),
         vocabulary_(decoded(options.vocabulary)) {}
 
-  void go() {
+  // Returns better seeds to start again from, if it may and the hypothesis has outgrown its own.
+  std::vector<Text> go(std::span<const Text> seeds, bool may_restart) {
     struct Phase {
       const char* name;
       void (Run::*step)();
@@ -59,12 +59,14 @@ class Run {
                                        Phase{"random tests", &Run::test_at_random},
                                        Phase{"spellings", &Run::learn_spellings},
                                        Phase{"scopes", &Run::settle_scopes}};
-    if (reader_.seeds.empty()) return;
+    if (reader_.seeds.empty()) return {};
     for (const auto& [name, step] : phases) {
       questioner_.enter_phase(name);
       (this->*step)();
       keep();
+      if (may_restart && outgrown_) return better_seeds(seeds);
     }
+    return {};
   }
 
  private:
@@ -83,6 +85,7 @@ class Run {
   }
 
   void keep() {
+    if (std::exchange(catching_up_, catching_up_ && findings_.foreseen.size() < first_seeds_)) return;
     findings_.grammar = write().grammar;
     findings_.constraints = reader_.constraints();
     questioner_.note_progress(study_.network.size(), precision_);
@@ -90,6 +93,12 @@ class Run {
 
   // Returns whether the hypothesis lacked any.
   bool learn_seeds() {
+    // In a tangled language generalising never ends, so it gets a share of each example.
+    const std::uint64_t deadline = study_.grows_until;
+    if (deadline == Study::never) {
+      study_.earned = 500;
+      study_.grows_until = questioner_.queries() + 30 * study_.earned;
+    }
     bool learned = false;
     for (const Pieces& seed : reader_.seeds) {
       questioner_.oracle().check_budget();
@@ -105,6 +114,8 @@ class Run {
         queue_.run({[](std::size_t) -> std::uint64_t { return 100; }, Queue::likely, 1000});
       keep();
     }
+    study_.earned = 0;
+    study_.grows_until = deadline;
     return learned;
   }
 
@@ -238,20 +249,11 @@ class Run {
     return findings_.guessing == StopReason::finished;
   }
 
-  // Tokens are sought where others stand, so a hypothesis that knew few places gets another search.
   void guess() {
-    constexpr std::size_t few = 60;
-    for (std::size_t basis = study_.network.size();; basis = study_.network.size()) {
-      run_queue();
-      if (!lexicon_.free_layout || basis >= few || study_.network.size() < 2 * basis || !has_budget_for_guesses()) return;
-      find_new_tokens();
-    }
-  }
-
-  void run_queue() {
-    
+    const std::size_t basis = study_.network.size();
     if (lexicon_.free_layout && !options_.black_box && !interpreter_.locates())
       findings_.cue = interpreter_.calibrate(study_).value_or("");
+    find_leading_words(interpreter_, lexicon_, study_, vocabulary_);
     // In a larger language each gain is harder to come by, and the user expects to wait longer.
     const auto over_tokens = [](std::size_t nodes) {
       return std::min<std::uint64_t>(600 + nodes * nodes / 2, 10'000);
@@ -259,37 +261,30 @@ class Run {
     const auto over_characters = [](std::size_t nodes) -> std::uint64_t {
       return 900 + 25 * nodes;
     };
-    queue_.run({lexicon_.free_layout ? +over_tokens : +over_characters, 1e-5,
+    // Without messages each gain takes more guesses.
+    const auto blind = [](std::size_t nodes) { return std::min<std::uint64_t>(600 + nodes * nodes * nodes / 80, 25'000); };
+    queue_.run({lexicon_.free_layout ? (interpreter_.locates() ? +over_tokens : +blind) : +over_characters, 1e-5,
                 lexicon_.free_layout ? 4'000 : 10'000 + 300 * study_.network.size(),
                 lexicon_.free_layout ? 14U : 0U, [&] { return has_budget_for_guesses(); }},
                [&] {
                  if (!learn_seeds()) keep();
                });
+    outgrown_ = lexicon_.free_layout && basis < 40 && study_.network.size() > 5 * basis / 2 && has_budget_for_guesses();
   }
 
-  // Returns the share of the written grammar's own sentences that were valid.
-  double try_out(Pruner& pruner, Surface& surface) {
-    const Emitted written = write();
-    const std::size_t count = std::min<std::size_t>(200 + 2 * study_.network.size(), 700);
-    const Sample sample =
-        draw_sample(make_readable(written.grammar), {.samples = count, .seed = study_.random.next()});
-    std::vector<Text> texts = decoded(sample.random);
-    for (const Text& text : decoded(sample.steered)) add_once(texts, text);
-    const std::vector<bool> valid = questioner_.accepts(texts);
-    const auto failures = std::ranges::count(valid, false);
-    if (failures == 0) return 1;
-    Scanner scanner(written, study_.network, lexicon_);
-    std::vector<Sentence> refused;
-    for (std::size_t at = 0; at < texts.size(); ++at) {
-      const std::optional<Scanned> fault = valid[at] ? std::nullopt : scanner.scan(texts[at]);
-      if (fault && study_.valid(fault->sentence)) {
-        surface.mend(*fault, scanner);
-      } else if (fault) {
-        refused.push_back(fault->sentence);
-      }
+  // The seeds, with short valid inputs that show all that was found, and some longer ones.
+  std::vector<Text> better_seeds(std::span<const Text> seeds) {
+    const Network& network = study_.network;
+    std::vector<Sentence> sentences;
+    for (const Example& example : study_.evidence.examples) sentences.push_back(example.sentence);
+    for (std::size_t tries = 0, wanted = sentences.size() + 24; tries < 400 && sentences.size() < wanted; ++tries) {
+      const Sentence drawn = random_rest(network, network.rule(Network::root).start, study_.random, 12, 4);
+      if (drawn.size() > 12 && drawn.size() < 120 && study_.valid(drawn)) sentences.push_back(drawn);
     }
-    pruner.repair(refused, texts.size());
-    return 1 - static_cast<double>(failures) / static_cast<double>(texts.size());
+    std::vector<Text> texts(seeds.begin(), seeds.end());
+    for (const Sentence& sentence : sentences) add_once(texts, lexicon_.write(sentence));
+    std::ranges::stable_sort(texts, {}, &Text::size);
+    return texts;
   }
 
   void test_at_random() {
@@ -297,7 +292,13 @@ class Run {
     Surface surface(questioner_, reader_, study_, details_);
     double best = 0;
     for (int round = 0, idle = 0; round < (lexicon_.free_layout ? 10 : 3) && idle < 3; ++round) {
-      precision_ = lexicon_.free_layout ? try_out(pruner, surface) : check_at_random(study_, 150 + 4 * study_.network.size());
+      if (lexicon_.free_layout) {
+        const Trial trial = try_out(write(), questioner_, lexicon_, study_);
+        precision_ = trial.precision();
+        mend(trial, study_, pruner, surface);
+      } else {
+        precision_ = check_at_random(study_, 150 + 4 * study_.network.size());
+      }
       const bool lost = learn_seeds();
       if ((!lexicon_.free_layout || pruner.restore() == 0) && !lost && *precision_ > 0.997) break;
       idle = 1 - *precision_ < 0.85 * (1 - best) ? 0 : idle + 1;
@@ -315,7 +316,14 @@ class Run {
     surface.narrow_kinds();
   }
 
-  void settle_scopes() { details_.scopes = find_scopes(study_); }
+  void settle_scopes() {
+    details_.scopes = find_scopes(study_);
+    if (details_.scopes.empty() || !lexicon_.free_layout) return;
+    // A token may only have seemed to have a scope.
+    const Trial trial = try_out(write(), questioner_, lexicon_, study_);
+    const Sentence wrong = spoilers(study_, trial.valid, trial.refused);
+    std::erase_if(details_.scopes, [&](const TokenScope& scope) { return has(wrong, scope.token); });
+  }
 
   void proofread() {
     find_interpolations(questioner_, lexicon_, study_, details_);
@@ -334,6 +342,8 @@ class Run {
   std::vector<Text> vocabulary_;
   std::size_t first_seeds_ = 0;
   std::optional<double> precision_;
+  bool outgrown_ = false;
+  bool catching_up_ = findings_.grammar.has_value();  // with the grammar of an earlier run
 };
 
 }  // namespace
@@ -341,7 +351,13 @@ class Run {
 void run_schedule(std::span<const Text> seeds, const LearnOptions& options, Questioner& questioner,
                   Findings& findings) {
   questioner.enter_phase("tokens");
-  Run(seeds, options, questioner, findings).go();
+  // The tokens and the great nonterminals are found in the seeds, so poor seeds give poor ones.
+  const std::vector<Text> better = Run(seeds, options, questioner, findings).go(seeds, true);
+  if (better.empty()) return;
+  findings.foreseen.clear();
+  questioner.enter_phase("tokens");
+  Run(better, options, questioner, findings).go(better, false);
+  findings.foreseen.clear();
 }
 
 }  // namespace gramlearn::learning

@@ -113,6 +113,7 @@ void consolidate(Study& study) {
 
 void learn_example(Study& study, const Sentence& sentence) {
   study.note_neighbours(sentence);
+  study.grows_until += study.earned;
   close_gaps(study, Network::root, sentence);
   consolidate(study);
   close_gaps(study, Network::root, sentence);
@@ -122,6 +123,7 @@ void learn_example(Study& study, const Sentence& sentence) {
 }
 
 bool learn_sentence(Study& study, const Sentence& sentence) {
+  if (sentence.find_first_of(study.evidence.banned) != Span::npos) return false;
   study.note_neighbours(sentence);
   std::vector<Sentence> absorbed;
   while (!study.explains(sentence)) {

@@ -255,7 +255,7 @@ void check_new_parts(Study& study) {
   };
   for (int round = 0; round < max_rounds && failures < max_failures; ++round) {
     consolidate(study);
-    while (failures < max_failures && study.informant.cost() < study.grows_until && !is_shredded()) {
+    while (failures < max_failures && study.has_effort_left() && !is_shredded()) {
       const std::vector<Test> tests = TestWriter(study).write(batch);
       if (tests.empty()) break;
       failures += run_tests(study, tests, is_shredded);

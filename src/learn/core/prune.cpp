@@ -8,7 +8,25 @@
 namespace gramlearn::learning {
 
 Pruner::Pruner(Study& study) : study_(study), grown_(study.network), traffic_(study, grown_, SeedCounts(study)) {
+  constexpr std::size_t draws = 500;
   start_pruning(study);
+  for (std::size_t draw = 0; draw < draws; ++draw) add_once(guarded_, traffic_.draw(study.random));
+}
+
+bool Pruner::mend(const Sentence& sentence) {
+  constexpr int tolerated = 2;
+  if (is_spent()) return false;
+  const Network before = study_.network;
+  refute(study_, Network::root, sentence);
+  consolidate(study_);
+  if (study_.network.version() == before.version()) return false;
+  const auto lost = std::ranges::stable_partition(guarded_, [&](const Sentence& one) { return study_.explains(one); });
+  int losses = 0;
+  for (auto one = lost.begin(); one != lost.end() && losses <= tolerated; ++one)
+    losses += derives(before, Network::root, *one) && study_.valid(*one) ? 1 : 0;
+  if (losses > tolerated) study_.go_back(before);
+  if (losses <= tolerated) guarded_.erase(lost.begin(), lost.end());
+  return losses <= tolerated;
 }
 
 void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
@@ -35,19 +53,45 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
     for (const Move& move : suspects)
       harms[key_of(move.from, move.label.callee, move.label.tokens)] += 1 / static_cast<double>(sample_size);
     if (drops(suspects, 4)) continue;
-    const std::uint64_t version = network.version();
-    refute(study_, Network::root, sentence);
-    consolidate(study_);
-    if (network.version() == version) drops(suspects, 1.5);
+    if (!mend(sentence)) drops(suspects, 1.5);
   }
   replay(study_);
+}
+
+Sentence spoilers(const Study& study, std::span<const Sentence> valid, std::span<const Sentence> refused) {
+  Sentence found;
+  const auto size = static_cast<double>(valid.size() + refused.size());
+  for (Token token = 0; token < study.network.alphabet().size(); ++token) {
+    const auto uses = [&](std::span<const Sentence> sample) {
+      return static_cast<double>(std::ranges::count_if(sample, [&](const Sentence& one) { return has(one, token); }));
+    };
+    const double failures = study.oddity({&token, 1}) > 0 ? uses(refused) : 0;
+    if (failures < 5) continue;
+    const double all = failures + uses(valid);
+    const double otherwise = (static_cast<double>(refused.size()) - failures) / (size - all + 1);
+    // Any token is likelier in a long sample, and so is a fault.
+    if (failures / all > 0.6 + 0.4 * otherwise && failures - all * otherwise > 0.015 * size) found += token;
+  }
+  return found;
+}
+
+void Pruner::ban_tokens(std::span<const Sentence> valid, std::span<const Sentence> refused) {
+  const Sentence earlier = std::exchange(suspects_, spoilers(study_, valid, refused));
+  for (const Token token : suspects_) {
+    if (!has(earlier, token) || !add_once(study_.evidence.banned, token)) continue;
+    for (const StateId id : study_.network.live_states()) {
+      const Edge* edge = study_.network[id].alive ? study_.network.reader(id, token) : nullptr;
+      if (edge != nullptr) study_.abandon({id, Label::of(token), edge->to});
+    }
+  }
 }
 
 std::size_t Pruner::restore() {
   constexpr std::size_t max_asked = 500;
   std::vector<Sentence> lost;
   const auto offer = [&](Sentence sentence) {
-    if (lost.size() < max_asked && !grown_.is_scoped(sentence) && study_.informant.is_normal(sentence) &&
+    if (lost.size() < max_asked && !grown_.is_scoped(sentence) &&
+ sentence.find_first_of(study_.evidence.banned) == Span::npos && study_.informant.is_normal(sentence) &&
         !study_.explains(sentence))
       lost.push_back(std::move(sentence));
   };
@@ -66,7 +110,7 @@ std::size_t Pruner::restore() {
   const std::vector<bool> valid = study_.informant.valid(lost);
   std::size_t restored = 0;
   for (std::size_t at = 0; at < lost.size(); ++at)
-    restored += valid[at] && learn_sentence(study_, lost[at]) ? 1 : 0;
+    restored += valid[at] && !is_spent() && learn_sentence(study_, lost[at]) ? 1 : 0;
   return restored;
 }
 

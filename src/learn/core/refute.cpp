@@ -10,6 +10,7 @@
 
 #include "learn/core/blame.hpp"
 #include "learn/core/copies.hpp"
+#include "learn/core/region.hpp"
 #include "learn/core/scope.hpp"
 #include "learn/core/split.hpp"
 #include "learn/model/walk.hpp"
@@ -54,11 +55,15 @@ class Refuter {
     // A fault that keeps coming back contradicts something else that the network must say.
     constexpr int max_times = 4;
     const std::uint64_t key = key_of(rule_, before_, step_.text, rest_);
-    if (++study_.evidence.times[key] > max_times) return false;
+    if (study_.evidence.times[key] >= max_times) return false;
     const bool by_callee = move.label.is_call() && fits(before_ + move.label.sample + rest_);
     if (move.label.is_call() && !by_callee) step_.text = move.label.sample;
-    if (!is_between_items() && (by_callee ? mend_call() : split(study_, step_, rest_)))
+    // What is beyond a grammar is tried all the same once it has spoiled many samples.
+    const bool left = is_between_items() && !study_.affords(key_of("items", key), 150);
+    if (!left && (by_callee ? mend_call() : split(study_, step_, rest_))) {
+      ++study_.evidence.times[key];
       return true;
+    }
     if (study_.stage == Study::Stage::growing) study_.evidence.times[key] = max_times;
     return false;
   }
@@ -252,7 +257,7 @@ class Refuter {
       return false;
     }
     if (study_.stage == Study::Stage::pruning && !network_.alphabet().characters &&
-        !study_.affords(key_of(step_.move.to, callee)))
+        !study_.affords(key_of(step_.move.to, callee), all_of(network_, callee).moves.size()))
       return false;
     const NonterminalId narrowed = narrower(study_, rule_, place, callee, votes);
     if (narrowed == none) return false;

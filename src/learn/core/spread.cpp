@@ -120,6 +120,11 @@ class Spreader {
       return study_.evidence.refused.contains(key_for(id, offer));
     }));
     bool all = refused == 0;
+    // An early refusal ends the offers, so those that others took go first.
+    std::ranges::stable_sort(offers, std::greater{}, [&](const Offer& offer) {
+      const Evidence::Tally& tally = study_.evidence.offers[key_for(none, offer)];
+      return (1 + tally.taken) / (2 + tally.taken + tally.refused);
+    });
     for (std::size_t at = 0; at < offers.size(); ++at) {
       const Offer offer = offers[at];
       Evidence::Tally& tally = study_.evidence.offers[key_for(none, offer)];
@@ -295,7 +300,12 @@ bool spread(Study& study) {
   const std::uint64_t since = std::exchange(study.versions.spread, network.version());
   Spreader spreader(study);
   for (const StateId id : network.live_states()) {
-    if (network[id].changed > since && network[id].reached) spreader.examine(id);
+    if (network[id].changed <= since || !network[id].reached) continue;
+    if (!study.has_effort_left()) {
+      study.versions.spread = since;
+      return false;
+    }
+    spreader.examine(id);
   }
   return network.version() > study.versions.spread;
 }

@@ -77,6 +77,7 @@ struct Evidence {
   std::vector<Example> examples;
   std::vector<Chunk> chunks;
   std::map<Token, ScopedToken> scoped;
+  Sentence banned;  // tokens that did more harm than good
   absl::flat_hash_map<std::uint64_t, int> complaints;  // how often each led to nothing
   absl::flat_hash_set<std::uint64_t> seen;             // runs of up to three tokens in seeds
   absl::flat_hash_set<std::uint64_t> neighbours;  // pairs and triples of tokens in valid sentences
@@ -176,14 +177,17 @@ class Study {
     int sightings = 1;
     std::size_t size = none;
   } thrift;
-  bool affords(std::uint64_t fault) {
+  bool affords(std::uint64_t fault, std::size_t edges = 0) {
+    const auto dearness = static_cast<int>(network.size() < 100 ? 1 : 1 + edges / 50);
     return stage == Stage::pruning && network.size() < thrift.size &&
-           ++evidence.times[key_of("sighted", fault)] >= thrift.sightings;
+           ++evidence.times[key_of("sighted", fault)] >= dearness * thrift.sightings;
   }
-  std::uint64_t grows_until = -1;  // the cost at which the present effort is over
-  [[nodiscard]] bool is_growing() const {
-    return stage == Stage::growing && informant.cost() < grows_until;
-  }
+  static constexpr std::uint64_t never = -1;
+  std::uint64_t grows_until = never;  // the cost at which the present effort is over
+  std::uint64_t earned = 0;        // by how much each new example puts that off
+  [[nodiscard]] bool has_effort_left() const { return informant.cost() < grows_until; }
+  [[nodiscard]] bool is_growing() const { return stage == Stage::growing && has_effort_left(); }
+
   // Each step of consolidation looks only at what has changed since this version of the network.
   struct {
     std::uint64_t spread = 0;

@@ -98,6 +98,17 @@ std::vector<Reception> Interpreter::receive(std::span<const Sentence> prefixes) 
   return found;
 }
 
+std::vector<Text> Interpreter::words_after(Span prefix, std::span<const Text> words) {
+  std::vector<Prefix> asked(words.size(), prefix_of(prefix));
+  for (std::size_t at = 0; at < words.size(); ++at) asked[at].text += (prefix.empty() ? U"" : U" ") + words[at];
+  const std::vector<Locator::Reply> replies = locator_->ask(questioner_, asked);
+  std::vector<Text> read;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    if (replies[at].viable) read.push_back(words[at]);
+  }
+  return read;
+}
+
 std::optional<std::string> Interpreter::calibrate(Study& study) {
   constexpr std::size_t wanted = 24;
   const Network& network = study.network;

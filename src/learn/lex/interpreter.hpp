@@ -26,6 +26,9 @@ class Interpreter final : public Informant {
   bool is_lawless(Span sentence, std::size_t at) override;
   [[nodiscard]] std::uint64_t cost() const override { return questioner_.queries(); }
 
+  // The words that the parser reads after the prefix. Requires locates().
+  std::vector<Text> words_after(Span prefix, std::span<const Text> words);
+
   // Learns to read the oracle's messages, from prefixes that the hypothesis reads and does not.
   // Returns what it found, or nothing.
   std::optional<std::string> calibrate(Study& study);

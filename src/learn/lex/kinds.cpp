@@ -209,11 +209,49 @@ void split_kinds(Questioner& questioner, Reader& reader, Study& study) {
   }
 }
 
+void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study& study, std::span<const Text> candidates) {
+  constexpr std::size_t batch = 200;
+  const Network& network = study.network;
+  const Token name = lexicon.name();
+  const auto is_reserved = [&](Token token) { return lexicon.alphabet[token].also == none; };
+  if (name == none || !interpreter.locates() || share_of_keywords(lexicon, is_reserved) > 0.75) return;
+  const bool blind = is_case_blind(lexicon);
+  std::vector<Text> words;
+  std::set<Text> distinct;
+  for (const Text& word : candidates) {
+    if (is_plain_word(word) && lexicon.find_literal(word) == none && distinct.insert(blind ? lowered(word) : word).second)
+      words.push_back(word);
+  }
+  std::vector<StateId> states = network.live_states();
+  std::ranges::stable_sort(states, std::greater{}, [&](StateId id) {
+    return std::ranges::count_if(network[id].edges, [&](const Edge& edge) {
+      return lexicon.alphabet[edge.label.sample[0]].role == Traits::Role::keyword;
+    });
+  });
+  // The order of the candidates comes from the seeds' keywords.
+  std::size_t known = 0;
+  share_of_keywords(lexicon, [&](Token) { return ++known > 0; });
+  const std::size_t depth = (known < 8 ? 16 : 4) * batch;
+  int places = 0;
+  for (auto id = states.begin(); id != states.end() && places < 2; ++id) {
+    const Sentence prefix = network.rule_of(*id).home.left + network[*id].access;
+    if (!interpreter.words_after(prefix, {&lexicon[name].example(), 1}).empty()) continue;
+    ++places;
+    for (std::size_t done = 0, latest = 0; done < std::min(words.size(), latest + depth); done += batch) {
+      const auto read = interpreter.words_after(prefix, std::span(words).subspan(done, std::min(batch, words.size() - done)));
+      if (read.size() > batch / 4) break;
+      if (!read.empty()) latest = done + batch;
+      add_candidate_keywords(lexicon, read, 1);
+    }
+  }
+}
+
 void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, double prior) {
   const bool blind = is_case_blind(lexicon);
   const Token name = lexicon.name();
+  const bool names_are_long = name != none && lexicon.free_layout && lexicon[name].pool[0].size() > 1;
   // Where every known keyword is reserved, the rest are likely to be too, and have been found.
-  if (prior < 1 && name != none && lexicon.free_layout && lexicon[name].pool.size() > 26) {
+  if (prior < 1 && names_are_long) {
     double keywords = 0;
     const double soft = share_of_keywords(lexicon, [&](Token token) {
       keywords += 1;
@@ -228,7 +266,7 @@ void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, 
     Traits& traits = lexicon.alphabet.tokens[token];
     traits.prior = prior < 1 ? prior / (1 + rank++ / 100) : prior;
     traits.group = 8;
-    if (is_plain_word(word) && lexicon.free_layout) traits.also = name;
+    if (is_plain_word(word) && names_are_long) traits.also = name;
   }
 }
 

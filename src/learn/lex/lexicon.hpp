@@ -136,7 +136,8 @@ class Lexicon {
     return tight.contains(contact(left, right));
   }
   [[nodiscard]] bool is_written_tight(Token left, Token right) const {
-    return is_tight(left, right) || snug.contains(contact(left, right));
+    const Token kind = alphabet[left].also == none ? left : alphabet[left].also;
+    return is_tight(left, right) || snug.contains(contact(kind, right));
   }
   // Whether a newline after the tokens would be skipped.
   [[nodiscard]] bool skips_newline_after(Span tokens) const;

@@ -47,7 +47,9 @@ void Reader::start_over(Lexicon fresh) {
 
 std::optional<Pieces> Reader::read(const Text& input) {
   if (!lexicon.free_layout) return read_characters(input);
-  std::optional<Pieces> pieces = cutter_->cut(input);
+  // A byte order mark is no token, since nothing may stand before it.
+  const bool marked = input.starts_with(U'\uFEFF') && questioner_.accepts(input.substr(1));
+  std::optional<Pieces> pieces = cutter_->cut(input.substr(marked ? 1 : 0));
   if (!pieces) return std::nullopt;
   pieces = with_line_tokens(lexicon, *pieces);
   if (lexicon.lines.optional) pieces = without_needless_newlines(questioner_, *pieces);
@@ -169,6 +171,7 @@ void Reader::find_blanks() {
   const Text joined = spread(join(U" ", line_joiner));
   lexicon.lines.joined = has(joined, line_joiner[0]) && questioner_.accepts(joined) &&
                          !questioner_.accepts(spread(join(U" ", line_joiner[0], U" ")));
+  if (!lexicon.lines.significant && shown.contains('\n')) lexicon.blanks |= CharSet('\n');
   // A form feed may reset the margin.
   Text candidates = lexicon.lines.indented ? U"\t\r" : U"\t\n\v\f\r";
   for (const char32_t sign : signs) {

@@ -23,6 +23,10 @@ Guesses::Guesses(Study& study)
     const Label& label = move.label;
     if (!seen.insert(key_of(label.callee, label.tokens, move.to)).second) continue;
     moves_[network_[move.from].owner].push_back(move);
+    const State& to = network_[move.to];
+    if (!alphabet_.characters && label.tokens.size() == 1 && alphabet_[label.tokens[0]].role == Traits::Role::sign &&
+        std::ranges::any_of(to.edges, [&](const Edge& edge) { return edge.to == move.from; }))
+      add_once(separators_, label.tokens[0]);
     std::map<std::uint32_t, Token> firsts;
     for (const Token token : label.tokens) {
       // A keyword that passes for a name has not found its own place by that.
@@ -131,7 +135,8 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
     if (alphabet_.characters && traits.group != 0 && !alphabet_.flat) continue;
     if (!items.empty()) {
       for (const Sentence& item : items) {
-        const double scale = &item == items.data() ? 0.01 : (traits.role == Traits::Role::sign ? 0.005 : 0);
+        double scale = &item == items.data() ? 0.01 : (traits.role == Traits::Role::sign ? 0.005 : 0);
+        if (has(separators_, token)) scale = 0.2;
         offer({Kind::repeat, token + item, place.state, scale * prior, token, traits.group});
       }
     } else if (alphabet_.flat && first != start.edges.end() && state.parent != none) {

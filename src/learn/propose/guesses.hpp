@@ -68,6 +68,7 @@ class Guesses {
   absl::flat_hash_set<std::uint64_t> followers_;  // tokens that are neighbours somewhere
   // By token: the first token of the widest set that it is in. Most of a set share their places.
   Sentence leaders_;
+  Sentence separators_;  // signs that lead back to the start of an item
   Sentence homeless_;  // keywords that are known to exist, and stand nowhere yet
   std::vector<Callee> callees_;
   std::vector<Chunk> chunks_;

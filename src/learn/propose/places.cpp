@@ -116,6 +116,9 @@ std::vector<Place> places_of(const Study& study, const Traffic& traffic) {
       // A loop comes back to where it was.
       const bool loops = from.access.starts_with(network[id].access) && !alphabet.characters;
       follow_construct(network, traffic, {id, from.access + label.sample, loops ? 0.2 : 0.6, flow(label)}, places);
+      // A name may begin more than an expression, as a key or a label does.
+      if (label.is_call() && !network.rule(label.callee).plain.empty() && !loops)
+        places.push_back({id, from.access + network.rule(label.callee).plain, 0.6, flow(label) / 2});
       for (const Token token : first ? label.tokens : Sentence()) {
         const bool keyword = alphabet[token].role == Traits::Role::keyword;
         if (label.tokens.size() <= (keyword || alphabet.characters ? 24U : 4U))

@@ -253,6 +253,7 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
   std::uint64_t latest_gain = start;
   const std::uint64_t limit = latest_gain + effort.limit;
   const std::uint64_t deadline = study_.grows_until;
+  const std::uint64_t earned = std::exchange(study_.earned, 0);
   // Odd corners add to the size without end, but not to the tokens.
   const auto is_patient = [&] {
     constexpr std::uint64_t max_tokens = 105;
@@ -276,6 +277,7 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
     if (on_checked) on_checked();
   }
   study_.grows_until = deadline;
+  study_.earned = earned;
 }
 
 }  // namespace gramlearn::learning
