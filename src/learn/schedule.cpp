@@ -300,7 +300,7 @@ class Run {
         precision_ = check_at_random(study_, 150 + 4 * study_.network.size());
       }
       const bool lost = learn_seeds();
-      if ((!lexicon_.free_layout || pruner.restore() == 0) && !lost && *precision_ > 0.997) break;
+      if ((!lexicon_.free_layout || round >= 5 || pruner.restore() == 0) && !lost && *precision_ > 0.997) break;
       idle = 1 - *precision_ < 0.85 * (1 - best) ? 0 : idle + 1;
       best = std::max(best, *precision_);
       

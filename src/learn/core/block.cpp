@@ -34,7 +34,9 @@ std::vector<Inside> insides_of(const Alphabet& alphabet, std::span<const Sentenc
 // A statement to start from: an expression, with what ends the last statement of the text.
 Sentence plainest(Study& study, const Context& place, const Sentence& text) {
   for (const NonterminalId rule : study.network.live_rules()) {
-    if (study.network.rule(rule).voters.empty()) continue;
+    // Statements do not stand in the brackets that group expressions.
+    const std::vector<Context>& voters = study.network.rule(rule).voters;
+    if (voters.empty() || voters.front().left.back() == place.left.back()) continue;
     std::vector<Sentence> phrases = study.usual_probes(rule, call_probes);
     phrases.insert(phrases.begin(), study.network.rule(rule).plain);
     for (Sentence& phrase : phrases) {
@@ -89,7 +91,9 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
   });
   int patience = 3;
   for (const auto& [place, text, depth] : shallow) {
-    const Sentence first = network.alphabet()[text.back()].closes ? Sentence() : plainest(study, place, text);
+    const Traits& last = network.alphabet()[text.back()];
+    const bool ended = last.role == Traits::Role::sign && !last.closes;
+    const Sentence first = ended ? plainest(study, place, text) : Sentence();
     if (first.empty()) continue;
     std::vector<Sentence> taken = taken_by(place);
     if (taken.size() < 3 && --patience == 0) return;

@@ -249,6 +249,9 @@ void check_new_parts(Study& study) {
   consolidate(study);
   const Network before = study.network;
   const std::uint64_t start = study.informant.cost();
+  const std::uint64_t deadline = study.grows_until;
+  const std::uint64_t limit = study.network.alphabet().characters ? deadline : start + 3000 + 8 * before.size();
+  study.grows_until = std::min(deadline, limit);
   const auto is_shredded = [&] {
     return !study.network.alphabet().characters && study.stage == Study::Stage::growing &&
            study.informant.cost() > start + 1500 && study.network.size() > 40 + before.size() * 5 / 4;
@@ -262,10 +265,11 @@ void check_new_parts(Study& study) {
     }
     if (is_shredded() || (replay(study) == 0 && (!study.is_growing() || !factor(study)))) break;
   }
-  if (is_shredded()) {
-    study.go_back(before);
+  if (is_shredded() || study.informant.cost() >= limit) {
+    study.go_back(is_shredded() ? before : study.network);
     pass_tests(study);
   }
+  study.grows_until = deadline;
   consolidate(study);
   study.network.shorten_exits();
   check_homes(study);

@@ -177,6 +177,7 @@ Sentence lone_tokens(const Network& network, Span phrase) {
 }
 
 bool note_scope(Study& study, Token token, const ScopedToken& scope) {
+  if (study.stage != Study::Stage::growing) return false;
   const Context& outside = scope.outside;
   const Sentence plain = study.call_of(scope.rule).sample;
   for (const Sentence& probe : study.probes(scope.rule, none)) {
@@ -196,6 +197,8 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
   if (lead <= 0 || study.informant.is_lawless(scope.inside.around(scope.phrase),
                                               scope.inside.left.size() + scope.phrase.find(token)))
     return false;
+  // Functions end a scope, and among statements they are many.
+  const int weight = study.network.rule(scope.rule).voters.empty() ? 3 : 1;
   int witnesses = 0;
   auto ways = ways_down(study.network, scope.rule);
   for (const Context& way : ways[scope.rule]) {
@@ -205,7 +208,7 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
     // A call that opens the scope itself says nothing either way.
     const Sentence nested = way.around(scope.phrase);
     witnesses += study.valid(scope.inside.around(nested))
-                     ? (study.valid(outside.around(nested)) ? 0 : 1) : -1;
+                     ? (study.valid(outside.around(nested)) ? 0 : weight) : -1;
   }
   if (witnesses <= 0) return false;
   study.evidence.scoped[token] = scope;

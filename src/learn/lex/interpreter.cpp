@@ -110,6 +110,12 @@ std::vector<Text> Interpreter::words_after(Span prefix, std::span<const Text> wo
 }
 
 std::optional<std::string> Interpreter::calibrate(Study& study) {
+  // A hypothesis that lacks much takes many a viable prefix for dead, but seldom a longer one.
+  for (std::size_t strays = 1; strays <= 2 && !locator_; ++strays) calibrate(study, strays);
+  return locator_ ? std::optional(locator_->describe()) : std::nullopt;
+}
+
+void Interpreter::calibrate(Study& study, std::size_t strays) {
   constexpr std::size_t wanted = 24;
   const Network& network = study.network;
   Sentence placed;
@@ -119,16 +125,17 @@ std::optional<std::string> Interpreter::calibrate(Study& study) {
         add_once(placed, token);
     }
   }
-  if (placed.empty()) return std::nullopt;
+  if (placed.empty()) return;
   const std::vector<StateId> states = network.live_states();
   std::vector<Prefix> read;
   std::vector<Prefix> unread;
   std::set<Sentence> seen;
   for (int tries = 0; tries < 4000 && (read.size() < wanted || unread.size() < wanted); ++tries) {
     const State& state = network[study.random.pick(states)];
-    const Sentence prefix =
-        network.rule(state.owner).home.left + state.access + study.random.pick(placed);
+    Sentence prefix = network.rule(state.owner).home.left + state.access + study.random.pick(placed);
+    const std::size_t size = prefix.size() - 1;
     const bool readable = chart_of(network, prefix).reached() == prefix.size();
+    while (!readable && prefix.size() < size + strays) prefix += study.random.pick(placed);
     std::vector<Prefix>& list = readable ? read : unread;
     if (list.size() < wanted && !network.is_scoped(prefix) && lexicon_.is_normal(prefix, false) &&
         (readable || lexicon_.alphabet[prefix.back()].also == none) && seen.insert(prefix).second) {
@@ -152,7 +159,6 @@ std::optional<std::string> Interpreter::calibrate(Study& study) {
     endings.insert(endings.begin(), {{U"\n\n\n\n", {}}, {U"\n\n\n\n", stranger}});
   }
   locator_ = Locator::calibrate(questioner_, read, unread, endings);
-  return locator_ ? std::optional(locator_->describe()) : std::nullopt;
 }
 
 }  // namespace gramlearn::learning

@@ -157,9 +157,13 @@ void note_seen_contacts(const Reader& reader, const Study& study, Details& detai
 void find_continuing_tokens(Questioner& questioner, Lexicon& lexicon, Study& study) {
   const Token newline = lexicon.find(TokenType::Kind::newline);
   if (newline == none || lexicon.lines.optional) return;
+  Sentence line_ends;
+  for (const Move& move : study.network.live_moves()) {
+    if (Chart(study.network, move.to, {}).readable()[newline]) line_ends += move.label.tokens;
+  }
   for (Token token = 0; token < lexicon.size(); ++token) {
     const Text& text = lexicon[token].text;
-    if (lexicon[token].kind != TokenType::Kind::literal ||
+    if (lexicon[token].kind != TokenType::Kind::literal || has(line_ends, token) ||
         lexicon.lines.skipped_after.contains(text) || lexicon.alphabet[token].closes ||
         lexicon.alphabet[token].also != none) {
       continue;

@@ -1,7 +1,7 @@
 #include "learn/present/surface.hpp"
 
 #include "learn/ask/sift.hpp"
-#include "learn/lex/uses.hpp"
+#include "learn/model/walk.hpp"
 #include "learn/present/proofread.hpp"
 
 namespace gramlearn::learning {
@@ -203,22 +203,25 @@ void Surface::mend_spelling(const Context& place, const Text& spelling, Token to
 void Surface::narrow_kinds() {
   for (const auto& [token, spellings] : std::exchange(misplaced_, {})) {
     if (spellings.size() < 3) continue;
-    std::vector<Use> refusing = uses_of(study_, token, none);
-    const auto takes = [&](const Use& use, const Text& text) {
-      return questioner_.accepts(filled(lexicon_.pattern(use.sentence, use.at), text));
-    };
-    std::erase_if(refusing, [&, &spellings = spellings](const Use& use) {
-      return takes(use, spellings[0]) || takes(use, spellings[1]);
-    });
+    std::vector<std::pair<Move, Text>> refusing;  // with a pattern for the place
+    for (const Move& move : study_.network.live_moves()) {
+      if (!move.label.reads(token)) continue;
+      const Context context = study_.network.context_of(move);
+      const Sentence sentence = context.around({&token, 1});
+      const Text pattern = lexicon_.pattern(sentence, context.left.size());
+      const std::vector<Text> some = spread_of(spellings, 3);
+      const auto is_refused = [&](const Text& text) { return !questioner_.accepts(filled(pattern, text)); };
+      if (std::ranges::count_if(some, is_refused) >= 2 && study_.valid(sentence)) refusing.emplace_back(move, pattern);
+    }
     if (refusing.empty()) continue;
     TokenType narrow = lexicon_[token];
-    std::erase_if(narrow.seen, [&](const Text& text) { return !takes(refusing[0], text); });
+    std::erase_if(narrow.seen, [&](const Text& text) { return !questioner_.accepts(filled(refusing[0].second, text)); });
     Traits traits = lexicon_.alphabet[token];
     traits.also = token;
     const Token kind = lexicon_.add(std::move(narrow), traits);
-    for (const Use& use : refusing) {
-      study_.network.disconnect(use.move.from, Label::of(token));
-      study_.network.connect(use.move.from, Label::of(kind), use.move.to);
+    for (const auto& [move, pattern] : refusing) {
+      study_.network.disconnect(move.from, Label::of(token));
+      study_.network.connect(move.from, Label::of(kind), move.to);
     }
     study_.network.sweep();
   }

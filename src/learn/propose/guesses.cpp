@@ -98,6 +98,9 @@ double Guesses::probe_prior(const Place& place, Token token) const {
   const Token last = place.access.empty() ? none : place.access.back();
   const bool after_keyword = last == none || alphabet_[last].role == Traits::Role::keyword;
   const double company = 1 + std::min(kin, 8.0) + (after_keyword ? 1 : 0);
+  // What stands in brackets is most often a list, and so is what has had a separator.
+  const bool last_in_brackets = place.own() && !state.exit.empty() && alphabet_[state.exit[0]].closes;
+  if (has(separators_, token) && (last_in_brackets || (has(place.access, token) && last != token))) return 0.3;
   if (placed_[token] == 0)
     return (has(homeless_, token) || traits.role == Traits::Role::open ? 0.002 : 0.001) * company *
            company;

@@ -105,7 +105,7 @@ double Queue::chance_of(const Entry& entry) const {
                         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
   // However many have failed, a known token at a state of its own is never that unlikely.
   const bool basic = entry.kind == Guess::Kind::probe && entry.known && places_[entry.place].own();
-  return std::max(chance, basic ? 0.002 : 0) * entry.worth;
+  return std::max(chance, basic ? 0.006 : 0) * entry.worth;
 }
 
 Sentence Queue::phrase_of(const Entry& entry) const {
@@ -255,7 +255,8 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
   const std::uint64_t deadline = study_.grows_until;
   const std::uint64_t earned = std::exchange(study_.earned, 0);
   // Odd corners add to the size without end, but not to the tokens.
-  const auto is_patient = [&] {
+  const auto is_patient = [&](double bar) {
+    if (bar >= likely && study_.informant.locates()) latest_gain = study_.informant.cost();
     constexpr std::uint64_t max_tokens = 105;
     const std::uint64_t tokens = std::min(count_tokens(study_.network), max_tokens);
     const std::uint64_t end = limit + effort.limit_by_tokens * tokens * tokens;
@@ -265,7 +266,7 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
   };
   const auto has_budget = [&] { return !effort.has_budget || effort.has_budget(); };
   // Only guesses near the best are gathered, which keeps the rounds cheap.
-  for (double bar = likely; bar >= effort.floor && is_patient() && has_budget();) {
+  for (double bar = likely; bar >= effort.floor && is_patient(bar) && has_budget();) {
     const std::optional<double> gains = run_round(bar);
     if (!gains) bar /= 2;
     if (!gains) explained_.clear();
