@@ -48,29 +48,69 @@ class Simplifier {
   const Judge& fits_;
 };
 
-// Returns the phrase as it is after simplifying.
-Sentence collect_suspects(const Network& network, const Judge& valid, NonterminalId rule, const Context& place,
-                          const Sentence& phrase, std::vector<Move>& suspects) {
-  const Chart chart(network, network.rule(rule).start, phrase);
-  if (!chart.accepted()) return phrase;
-  Path path = simplified(
-      chart.path(), [&](const Sentence& plainer) { return valid(place.around(plainer)); });
-  for (std::size_t at = 0; at < path.size(); ++at) {
-    Move move = path[at].move;
-    const Context around{place.left + text_of(std::span(path).first(at)),
-                         text_of(std::span(path).subspan(at + 1)) + place.right};
-    if (!move.label.is_call()) {
-      const Token token = path[at].text[0];
-      move.label = Label::of(move.label.reads(token) ? token : network.alphabet()[token].also);
-    } else if (path[at].text != move.label.sample) {
-      path[at].text = collect_suspects(network, valid, move.label.callee, around, path[at].text, suspects);
-    }
-    // A choice, that is: to drop any other move is to drop the one that led to it.
-    const State& from = network[move.from];
-    if (from.final || from.edges.size() > 1 || from.edges[0].label.tokens.size() > 1) suspects.push_back(std::move(move));
-  }
-  return text_of(path);
+// The steps that the refusal needs: before them the access would do, and after them the exit.
+std::pair<std::size_t, std::size_t> span_at_fault(const Network& network, const Path& path, const Judge& fits) {
+  const auto text = [&](std::size_t begin, std::size_t end) {
+    return join(network[path[begin].move.from].access, text_of(std::span(path).subspan(begin, end - begin)),
+                network[path[end - 1].move.to].exit);
+  };
+  std::size_t begin = 0;
+  std::size_t end = path.size();
+  while (end - begin > 1 && !fits(text(begin + 1, end))) ++begin;
+  while (end - begin > 1 && !fits(text(begin, end - 1))) --end;
+  return {begin, end};
 }
+
+class SuspectSearch {
+ public:
+  SuspectSearch(Study& study, const Judge& valid) : study_(study), network_(study.network), valid_(valid) {}
+
+  // Returns false if a callee has the fault wherever it stands, and so clears all around it.
+  bool search(NonterminalId rule, const Context& place, Sentence& phrase) {
+    const Chart chart(network_, network_.rule(rule).start, phrase);
+    if (!chart.accepted() || phrase.empty()) return true;
+    const Judge fits = [&](const Sentence& plainer) { return valid_(place.around(plainer)); };
+    Path path = simplified(chart.path(), fits);
+    for (Step& step : path) {
+      const NonterminalId callee = step.move.label.callee;
+      for (const Context& own : callee == none ? std::vector<Context>() : study_.contexts(callee, step.text)) {
+        if (valid_(own.around(step.text))) continue;
+        suspects.clear();
+        search(callee, own, step.text);
+        return false;
+      }
+    }
+    const auto [begin, end] = path.empty() ? std::pair<std::size_t, std::size_t>() : span_at_fault(network_, path, fits);
+    for (std::size_t at = begin; at < end; ++at) {
+      const Context around{place.left + text_of(std::span(path).first(at)),
+                           text_of(std::span(path).subspan(at + 1)) + place.right};
+      const Label& label = path[at].move.label;
+      if (label.is_call() && path[at].text != label.sample && !search(label.callee, around, path[at].text))
+        return false;
+      note(path[at]);
+    }
+    phrase = text_of(path);
+    return true;
+  }
+
+  std::vector<Move> suspects;
+
+ private:
+  // Only a choice: to drop any other move is to drop the one that led to it.
+  void note(const Step& step) {
+    Move move = step.move;
+    const State& from = network_[move.from];
+    if (!from.final && from.edges.size() == 1 && from.edges[0].label.tokens.size() <= 1) return;
+    const Token token = step.text[0];
+    if (!move.label.is_call())
+      move.label = Label::of(move.label.reads(token) ? token : network_.alphabet()[token].also);
+    suspects.push_back(std::move(move));
+  }
+
+  Study& study_;
+  const Network& network_;
+  const Judge& valid_;
+};
 
 }  // namespace
 
@@ -84,10 +124,10 @@ Path simplified(Path path, const Judge& fits) {
   return Simplifier(std::move(path), fits).run();
 }
 
-std::vector<Move> choices_at_fault(const Network& network, const Sentence& sentence, const Judge& valid) {
-  std::vector<Move> suspects;
-  collect_suspects(network, valid, Network::root, {}, sentence, suspects);
-  return suspects;
+std::vector<Move> choices_at_fault(Study& study, Sentence sentence, const Judge& valid) {
+  SuspectSearch search(study, valid);
+  search.search(Network::root, {}, sentence);
+  return std::move(search.suspects);
 }
 
 }  // namespace gramlearn::learning

@@ -18,6 +18,6 @@ Path simplified(Path path, const Judge& fits);
 
 // The choices that are left in the derivation of a refused sentence, once it is that plain at every
 // level. Each has one token, or is a call.
-std::vector<Move> choices_at_fault(const Network& network, const Sentence& sentence, const Judge& valid);
+std::vector<Move> choices_at_fault(Study& study, Sentence sentence, const Judge& valid);
 
 }  // namespace gramlearn::learning

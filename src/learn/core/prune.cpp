@@ -49,7 +49,7 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
   };
   for (const Sentence& sentence : refused) {
     if (!study_.explains(sentence)) continue;
-    const std::vector<Move> suspects = choices_at_fault(network, sentence, valid);
+    const std::vector<Move> suspects = choices_at_fault(study_, sentence, valid);
     for (const Move& move : suspects)
       harms[key_of(move.from, move.label.callee, move.label.tokens)] += 1 / static_cast<double>(sample_size);
     if (drops(suspects, 4)) continue;
@@ -66,11 +66,11 @@ Sentence spoilers(const Study& study, std::span<const Sentence> valid, std::span
       return static_cast<double>(std::ranges::count_if(sample, [&](const Sentence& one) { return has(one, token); }));
     };
     const double failures = study.oddity({&token, 1}) > 0 ? uses(refused) : 0;
-    if (failures < 5) continue;
+    if (failures < 8) continue;
     const double all = failures + uses(valid);
     const double otherwise = (static_cast<double>(refused.size()) - failures) / (size - all + 1);
     // Any token is likelier in a long sample, and so is a fault.
-    if (failures / all > 0.6 + 0.4 * otherwise && failures - all * otherwise > 0.015 * size) found += token;
+    if (failures / all > 0.7 + 0.3 * otherwise && failures - all * otherwise > 0.015 * size) found += token;
   }
   return found;
 }

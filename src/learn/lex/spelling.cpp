@@ -172,7 +172,7 @@ bool Spelling::refute(TextView text) {
 void Spelling::blame(TextView text, const std::function<bool(const Text&)>& fits) {
   const Network& network = study_.network;
   const Judge valid = [&](const Sentence& sentence) { return fits(characters_.write(sentence)); };
-  for (const Move& move : choices_at_fault(network, tokens_of(text), valid)) {
+  for (const Move& move : choices_at_fault(study_, tokens_of(text), valid)) {
     // A letter or digit that no seed has there is a matter of chance.
     if (is_alnum(characters_[move.label.sample[0]].text[0]) || study_.seeds_need(move) ||
         ++study_.evidence.times[key_of("blamed", move.from, move.label.tokens)] < 3)

@@ -1,6 +1,8 @@
 // The priors only order the first guesses of each kind. After that their yield decides.
 #include "learn/propose/guesses.hpp"
 
+#include "learn/model/walk.hpp"
+
 namespace gramlearn::learning {
 
 using Kind = Guess::Kind;
@@ -23,9 +25,9 @@ Guesses::Guesses(Study& study)
     const Label& label = move.label;
     if (!seen.insert(key_of(label.callee, label.tokens, move.to)).second) continue;
     moves_[network_[move.from].owner].push_back(move);
-    const State& to = network_[move.to];
     if (!alphabet_.characters && label.tokens.size() == 1 && alphabet_[label.tokens[0]].role == Traits::Role::sign &&
-        std::ranges::any_of(to.edges, [&](const Edge& edge) { return edge.to == move.from; }))
+        !has(separators_, label.tokens[0]) && closes_next(network_[move.from]) &&
+ ways_to(network_, {move.from}).contains(move.to))
       add_once(separators_, label.tokens[0]);
     std::map<std::uint32_t, Token> firsts;
     for (const Token token : label.tokens) {
@@ -99,7 +101,7 @@ double Guesses::probe_prior(const Place& place, Token token) const {
   const bool after_keyword = last == none || alphabet_[last].role == Traits::Role::keyword;
   const double company = 1 + std::min(kin, 8.0) + (after_keyword ? 1 : 0);
   // What stands in brackets is most often a list, and so is what has had a separator.
-  const bool last_in_brackets = place.own() && !state.exit.empty() && alphabet_[state.exit[0]].closes;
+  const bool last_in_brackets = place.own() && closes_next(state);
   if (has(separators_, token) && (last_in_brackets || (has(place.access, token) && last != token))) return 0.3;
   if (placed_[token] == 0)
     return (has(homeless_, token) || traits.role == Traits::Role::open ? 0.002 : 0.001) * company *

@@ -53,6 +53,9 @@ class Guesses {
   void chunks(const Place& place, const Offer& offer) const;
   void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;
   [[nodiscard]] double probe_prior(const Place& place, Token token) const;
+  [[nodiscard]] bool closes_next(const State& state) const {
+    return !state.exit.empty() && alphabet_[state.exit[0]].closes;
+  }
   [[nodiscard]] bool stands_for_name(const Label& label) const;
   [[nodiscard]] double prior_of(Token token) const;
 

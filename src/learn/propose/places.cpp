@@ -65,7 +65,7 @@ void add_other_callers(const Network& network, const Traffic& traffic, Nontermin
   }
   for (const auto& [key, caller] : callers) {
     const auto& [flow, context] = caller;
-    for (const StateId state : context == rule.home || callers.size() > 8 ? std::vector<StateId>() : rule.states) {
+    for (const StateId state : context == rule.home || callers.size() > 16 ? std::vector<StateId>() : rule.states) {
       if (network[state].final || network.is_start(state)) continue;
       places.push_back({state, network[state].access, 0.5, flow * traffic.visits(state) / traffic.visits(rule.start), context, true});
     }
