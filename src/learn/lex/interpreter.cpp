@@ -110,12 +110,14 @@ std::vector<Text> Interpreter::words_after(Span prefix, std::span<const Text> wo
 }
 
 std::optional<std::string> Interpreter::calibrate(Study& study) {
-  // A hypothesis that lacks much takes many a viable prefix for dead, but seldom a longer one.
-  for (std::size_t strays = 1; strays <= 2 && !locator_; ++strays) calibrate(study, strays);
+  // A hypothesis that lacks much takes many a viable prefix for dead, but less often after a sign.
+  for (const bool signs_only : {false, true}) {
+    if (!locator_) calibrate(study, signs_only);
+  }
   return locator_ ? std::optional(locator_->describe()) : std::nullopt;
 }
 
-void Interpreter::calibrate(Study& study, std::size_t strays) {
+void Interpreter::calibrate(Study& study, bool signs_only) {
   constexpr std::size_t wanted = 24;
   const Network& network = study.network;
   Sentence placed;
@@ -132,10 +134,10 @@ void Interpreter::calibrate(Study& study, std::size_t strays) {
   std::set<Sentence> seen;
   for (int tries = 0; tries < 4000 && (read.size() < wanted || unread.size() < wanted); ++tries) {
     const State& state = network[study.random.pick(states)];
-    Sentence prefix = network.rule(state.owner).home.left + state.access + study.random.pick(placed);
-    const std::size_t size = prefix.size() - 1;
+    const Sentence prefix = network.rule(state.owner).home.left + state.access + study.random.pick(placed);
+    
     const bool readable = chart_of(network, prefix).reached() == prefix.size();
-    while (!readable && prefix.size() < size + strays) prefix += study.random.pick(placed);
+    if (!readable && signs_only && lexicon_.alphabet[prefix.back()].role != Traits::Role::sign) continue;
     std::vector<Prefix>& list = readable ? read : unread;
     if (list.size() < wanted && !network.is_scoped(prefix) && lexicon_.is_normal(prefix, false) &&
         (readable || lexicon_.alphabet[prefix.back()].also == none) && seen.insert(prefix).second) {

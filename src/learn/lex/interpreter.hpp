@@ -34,7 +34,7 @@ class Interpreter final : public Informant {
   std::optional<std::string> calibrate(Study& study);
 
  private:
-  void calibrate(Study& study, std::size_t strays);
+  void calibrate(Study& study, bool signs_only);
   [[nodiscard]] Prefix prefix_of(Span tokens) const;
   [[nodiscard]] Reception read(const Locator::Reply& reply, const Prefix& prefix, Token last) const;
 

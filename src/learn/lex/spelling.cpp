@@ -46,6 +46,11 @@ bool Spelling::may_be_own(TextView text) const {
     return is_digit(one) ? is_digit(other)
                          : (is_word(one) ? is_word(other) && !is_digit(other) : one == other);
   };
+  // A sign that begins this word may also begin a number.
+  const Text& own = lexicon_[token_].pool[0];
+  if (text.size() > 1 && has(TextView(U".+-"), text[0]) && is_digit(text[1]) && own.size() > 1 &&
+      !is_digit(own[0]) && !is_digit(own[1]) && lexicon_.number() != none)
+    return false;
   if (leads_like(lead, text[0])) return true;
   if (lexicon_.find_literal(text) != none) return false;
   for (Token other = 0; other < lexicon_.size(); ++other) {

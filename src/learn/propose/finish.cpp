@@ -247,6 +247,8 @@ class Finisher {
                               [&](const Sentence& tail) { return tail.starts_with(token); }))
         rating -= 0.5;
       if (study_.oddity({&token, 1}) > 0) rating += 0.3;
+      if (added_.size() == 1 && traits.role == Traits::Role::keyword && network_.reader(state_, token) != nullptr)
+        rating = std::min(rating, 2.0);
       if (has(named, token) && uses == 0) rating -= named.size() <= 3 ? 10 : 4;
       order.push_back({rating, token, longer[token] && !has(named, token)});
     }

@@ -8,7 +8,7 @@ constexpr std::size_t hub = 7;
 
 // The places along the construct that starts at `head`, up to the next hub.
 void follow_construct(const Network& network, const Traffic& traffic, const Place& head, std::vector<Place>& places) {
-  const std::size_t max_places = network.alphabet().characters ? 2 : 6;
+  const std::size_t max_places = network.alphabet().characters ? 2 : 9;
   std::vector<Place> found{head};
   for (std::size_t at = 0; at < found.size() && found.size() < max_places; ++at) {
     const Place place = found[at];
@@ -17,7 +17,8 @@ void follow_construct(const Network& network, const Traffic& traffic, const Plac
          state.edges.size() < hub ? std::span(state.edges) : std::span<const Edge>()) {
       // A state that does not hang on this one is reached by an edge that starts a search of its
       // own.
-      const bool onward = network[edge.to].parent == place.state || edge.to == state.heir;
+      const bool onward = network[edge.to].parent == place.state || edge.to == state.heir ||
+ (!network.alphabet().characters && !edge.label.is_call() && edge.label.tokens.size() == 1 && network.alphabet()[edge.label.tokens[0]].role == Traits::Role::sign);
       if (onward && std::ranges::count(found, edge.to, &Place::state) == 0)
         found.push_back({edge.to, place.access + edge.label.sample, head.weight * 0.7, place.flow * traffic.chance(place.state, edge.label)});
     }

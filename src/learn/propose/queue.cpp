@@ -166,7 +166,8 @@ bool Queue::learn_probe(const Entry& entry) {
                              study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword;
   const int failures = std::max({unfinished_[excuses[0]], 2 * unfinished_[excuses[1]], 3 * unfinished_[excuses[2]],
                                  after_keyword ? unfinished_[excuses[3]] : 0});
-  const bool excused = failures >= 2 + 4 * place.value();
+  const std::uint64_t start = study_.informant.cost();
+  const bool excused = failures >= 2 + 4 * place.value() || wasted_ > 3000 + start / 4;
   if (excused && !viable) return false;
   const std::optional<Sentence> sentence = finish(study_, place, token, !excused);
   const std::size_t at = context_of(entry).left.size() + place.access.size();
@@ -174,6 +175,7 @@ bool Queue::learn_probe(const Entry& entry) {
       (is_plain(entry) || !study_.informant.is_lawless(*sentence, at)) &&
       learn_sentence(study_, *sentence))
     return true;
+  wasted_ += study_.informant.cost() - start;
   for (const std::uint64_t excuse : excuses) unfinished_[excuse] += viable && !excused ? 1 : 0;
   return false;
 }

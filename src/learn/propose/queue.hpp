@@ -63,6 +63,7 @@ class Queue {
   std::uint64_t recount_at_ = 0;
   std::vector<Place> places_;
   std::size_t offered_ = 0;
+  std::uint64_t wasted_ = 0;  // queries for sentences that could not be finished
   absl::flat_hash_set<std::uint64_t> asked_;
   absl::flat_hash_set<std::uint64_t> explained_;  // holds only until the hypothesis loses something
   absl::flat_hash_set<std::uint64_t> dead_ends_;  // places with a token that the parser stops at
