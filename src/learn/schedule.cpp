@@ -3,19 +3,16 @@
 #include <array>
 
 #include "gramlearn/text.hpp"
-#include "learn/present/trial.hpp"
 #include "learn/core/absorb.hpp"
-#include "learn/model/walk.hpp"
 #include "learn/core/block.hpp"
-
 #include "learn/core/check.hpp"
 #include "learn/core/operand.hpp"
 #include "learn/lex/interpreter.hpp"
 #include "learn/lex/kinds.hpp"
-#include "learn/lex/unseen.hpp"
-#include "learn/lex/uses.hpp"
+#include "learn/lex/vocabulary.hpp"
 #include "learn/model/walk.hpp"
 #include "learn/present/proofread.hpp"
+#include "learn/present/trial.hpp"
 #include "learn/propose/queue.hpp"
 
 namespace gramlearn::learning {
@@ -25,6 +22,18 @@ std::vector<Text> decoded(std::span<const std::string> words) {
   std::vector<Text> texts;
   for (const std::string& word : words) texts.push_back(decode(word));
   return texts;
+}
+
+// How many queries without a gain end the guessing. In a larger language each gain is harder to
+// come by, and the user expects to wait longer.
+std::uint64_t patience_over_characters(std::size_t nodes) { return 900 + 25 * nodes; }
+
+std::uint64_t patience_with_messages(std::size_t nodes) {
+  return std::min<std::uint64_t>(600 + nodes * nodes / 2, 10'000);
+}
+
+std::uint64_t patience_without_messages(std::size_t nodes) {
+  return std::min<std::uint64_t>(600 + nodes * nodes * nodes / 80, 25'000);
 }
 
 class Run {
@@ -48,17 +57,13 @@ class Run {
       void (Run::*step)();
     };
     // Proofreading comes twice, so that a run that is stopped while guessing has had it too.
-    static constexpr std::array phases{Phase{"seeds", &Run::learn_first_seeds},
-                                       Phase{"kinds of word", &Run::sort_words},
-                                       Phase{"spellings", &Run::learn_spellings},
-                                       Phase{"new tokens", &Run::find_new_tokens},
-                                       Phase{"proofreading", &Run::proofread},
-                                       Phase{"guesses", &Run::guess},
-                                       Phase{"spellings", &Run::learn_spellings},
-                                       Phase{"proofreading", &Run::proofread},
-                                       Phase{"random tests", &Run::test_at_random},
-                                       Phase{"spellings", &Run::learn_spellings},
-                                       Phase{"scopes", &Run::settle_scopes}};
+    static constexpr std::array phases{
+        Phase{"seeds", &Run::learn_first_seeds},     Phase{"kinds of word", &Run::sort_words},
+        Phase{"spellings", &Run::spell_words},       Phase{"new tokens", &Run::find_new_tokens},
+        Phase{"proofreading", &Run::proofread},      Phase{"guesses", &Run::guess},
+        Phase{"spellings", &Run::spell_words},       Phase{"proofreading", &Run::proofread},
+        Phase{"random tests", &Run::test_at_random}, Phase{"spellings", &Run::spell_words},
+        Phase{"scopes", &Run::settle_scopes}};
     if (reader_.seeds.empty()) return {};
     for (const auto& [name, step] : phases) {
       questioner_.enter_phase(name);
@@ -85,7 +90,8 @@ class Run {
   }
 
   void keep() {
-    if (std::exchange(catching_up_, catching_up_ && findings_.foreseen.size() < first_seeds_)) return;
+    if (std::exchange(catching_up_, catching_up_ && findings_.foreseen.size() < first_seeds_))
+      return;
     findings_.grammar = write().grammar;
     findings_.constraints = reader_.constraints();
     questioner_.note_progress(study_.network.size(), precision_);
@@ -135,7 +141,8 @@ class Run {
       lexicon_.alphabet.tokens[word].also = lexicon_.name();
     check_new_parts(study_);
     if (lexicon_.free_layout)
-      find_block(study_, sentences, lexicon_.preamble == none ? Sentence() : Sentence{lexicon_.preamble});
+      find_block(study_, sentences,
+                 lexicon_.preamble == none ? Sentence() : Sentence{lexicon_.preamble});
     learn_seeds();
     // Constructs that no seed shows may use one of the two without the other.
     for (const Token token : scaffold) {
@@ -153,83 +160,18 @@ class Run {
     learn_seeds();
   }
 
-  void learn_spellings() {
-    for (Token token = 0; token < lexicon_.size(); ++token) {
-      if (lexicon_[token].kind != TokenType::Kind::word || lexicon_[token].spelled_like != none ||
-          details_.spellings.contains(token))
-        continue;
-      // Much else fits where a name does, so a name is judged where the least does.
-      std::vector<Use> uses = uses_of(study_, token, is_digit(lexicon_[token].pool[0][0]) ? 8 : 4);
-      for (Token agreeing = 0; uses.empty() && agreeing < lexicon_.size(); ++agreeing) {
-        if (lexicon_[agreeing].spelled_like == token) uses = uses_of(study_, agreeing, 4);
-      }
-      if (is_digit(lexicon_[token].pool[0][0])) {
-        std::ranges::reverse(uses);
-        // Where a name may follow a number, 1e3 cannot be told from 1 e3.
-        std::ranges::stable_partition(uses, [&, name = lexicon_.name()](const Use& use) {
-          return name == none ||
-                 !study_.valid(spliced(use.sentence, use.at + 1, use.at + 1, {&name, 1}));
-        });
-      }
-      std::vector<Text> patterns;
-      for (const Use& use : uses) {
-        if (patterns.size() < 2) patterns.push_back(lexicon_.pattern(use.sentence, use.at));
-      }
-      if (patterns.empty()) continue;
-      auto spelling =
-          std::make_unique<Spelling>(questioner_, lexicon_, token, patterns, study_.random.next());
-      spelling->learn();
-      details_.spellings[token] = std::move(spelling);
-    }
-  }
-
-  // A word that only some places reserve, or a sign that is a name, would be learned in each other.
-  void find_names_among_tokens() {
-    const Token name = lexicon_.name();
-    std::vector<Use> uses = name == none ? std::vector<Use>() : uses_of(study_, name, 16);
-    uses = spread_of(uses, 5);
-    for (Token token = 0; token < lexicon_.size() && uses.size() > 2; ++token) {
-      const auto takes = [&](const Use& use) {
-        return study_.valid(spliced(use.sentence, use.at, use.at + 1, {&token, 1}));
-      };
-      const Traits& traits = lexicon_.alphabet[token];
-      const bool doubtful =
-          lexicon_[token].reserved || (traits.role == Traits::Role::sign && traits.prior < 1);
-      if (doubtful && traits.also == none && takes(uses[uses.size() - 2]) &&
-          2 * std::ranges::count_if(uses, takes) > std::ssize(uses)) {
-        lexicon_.alphabet.tokens[token].also = name;
-        lexicon_.notes(token).reserved = false;
-      }
-    }
-  }
+  void spell_words() { learn_spellings(questioner_, lexicon_, study_, details_.spellings); }
 
   void find_new_tokens() {
     constexpr std::size_t max_candidates = 300;
     const std::vector<Text> given = decoded(options_.words);
-    std::vector<Text> words = given;
-    words.insert(words.end(), vocabulary_.begin(), vocabulary_.end());
+    std::vector<Text> words;
     if (lexicon_.free_layout) {
-      find_unseen_quotes(questioner_, reader_, study_);
-      find_unseen_signs(questioner_, reader_, study_, words);
-      const auto names = details_.spellings.find(lexicon_.name());
-      // What is spelled like a name and not reserved needs no place of its own where a name stands.
-      for (Token token = 0; token < lexicon_.size() && names != details_.spellings.end(); ++token) {
-        const Text& text = lexicon_[token].example();
-        if (token != names->first && !is_plain_word(text) && names->second->spells(text)) {
-          lexicon_.alphabet.tokens[token].also = names->first;
-        }
-      }
-      std::vector<Text> candidates;
-      std::ranges::copy_if(words, std::back_inserter(candidates), [&](const Text& word) {
-        return names != details_.spellings.end() && is_plain_word(word) &&
-               names->second->spells(word);
-      });
-      find_reserved_words(questioner_, reader_, study_, candidates);
-      find_names_among_tokens();
+      words = given;
+      words.insert(words.end(), vocabulary_.begin(), vocabulary_.end());
+      widen_alphabet(questioner_, reader_, study_, details_.spellings, words);
       std::erase_if(words, [](const Text& word) { return !is_plain_word(word); });
       if (words.size() > max_candidates) words.resize(max_candidates);
-    } else {
-      words.clear();
     }
     study_.versions.pruned = 0;  // names now cover more tokens
     consolidate(study_);
@@ -251,25 +193,19 @@ class Run {
 
   void guess() {
     const std::size_t basis = study_.network.size();
-    if (lexicon_.free_layout && !options_.black_box && !interpreter_.locates())
+    if (lexicon_.free_layout && !options_.black_box)
       findings_.cue = interpreter_.calibrate(study_).value_or("");
     find_leading_words(interpreter_, lexicon_, study_, vocabulary_);
-    // In a larger language each gain is harder to come by, and the user expects to wait longer.
-    const auto over_tokens = [](std::size_t nodes) {
-      return std::min<std::uint64_t>(600 + nodes * nodes / 2, 10'000);
-    };
-    const auto over_characters = [](std::size_t nodes) -> std::uint64_t {
-      return 900 + 25 * nodes;
-    };
-    // Without messages each gain takes more guesses.
-    const auto blind = [](std::size_t nodes) { return std::min<std::uint64_t>(600 + nodes * nodes * nodes / 80, 25'000); };
-    queue_.run({lexicon_.free_layout ? (interpreter_.locates() ? +over_tokens : +blind) : +over_characters, 1e-5,
-                lexicon_.free_layout ? 4'000 : 10'000 + 300 * study_.network.size(),
+    const auto patience = !lexicon_.free_layout    ? patience_over_characters
+                          : interpreter_.locates() ? patience_with_messages
+                                                   : patience_without_messages;
+    queue_.run({patience, 1e-5, lexicon_.free_layout ? 4'000 : 10'000 + 300 * study_.network.size(),
                 lexicon_.free_layout ? 14U : 0U, [&] { return has_budget_for_guesses(); }},
                [&] {
                  if (!learn_seeds()) keep();
                });
-    outgrown_ = lexicon_.free_layout && basis < 40 && study_.network.size() > 5 * basis / 2 && has_budget_for_guesses();
+    outgrown_ = lexicon_.free_layout && basis < 40 && study_.network.size() > 5 * basis / 2 &&
+                has_budget_for_guesses();
   }
 
   // The seeds, with short valid inputs that show all that was found, and some longer ones.
@@ -277,9 +213,12 @@ class Run {
     const Network& network = study_.network;
     std::vector<Sentence> sentences;
     for (const Example& example : study_.evidence.examples) sentences.push_back(example.sentence);
-    for (std::size_t tries = 0, wanted = sentences.size() + 24; tries < 400 && sentences.size() < wanted; ++tries) {
-      const Sentence drawn = random_rest(network, network.rule(Network::root).start, study_.random, 12, 4);
-      if (drawn.size() > 12 && drawn.size() < 120 && study_.valid(drawn)) sentences.push_back(drawn);
+    for (std::size_t tries = 0, wanted = sentences.size() + 24;
+         tries < 400 && sentences.size() < wanted; ++tries) {
+      const Sentence drawn =
+          random_rest(network, network.rule(Network::root).start, study_.random, 12, 4);
+      if (drawn.size() > 12 && drawn.size() < 120 && study_.valid(drawn))
+        sentences.push_back(drawn);
     }
     std::vector<Text> texts(seeds.begin(), seeds.end());
     for (const Sentence& sentence : sentences) add_once(texts, lexicon_.write(sentence));
@@ -300,10 +239,12 @@ class Run {
         precision_ = check_at_random(study_, 150 + 4 * study_.network.size());
       }
       const bool lost = learn_seeds();
-      if ((!lexicon_.free_layout || round >= 5 || pruner.restore() == 0) && !lost && *precision_ > 0.997) break;
+      if ((!lexicon_.free_layout || round >= 5 || pruner.restore() == 0) && !lost &&
+          *precision_ > 0.997)
+        break;
       idle = 1 - *precision_ < 0.85 * (1 - best) ? 0 : idle + 1;
       best = std::max(best, *precision_);
-      
+      // Each round of a large grammar is dear, and its last faults are each rare.
       if (*precision_ > 0.98 && study_.network.size() > 200 && round >= 2) idle += 2;
       keep();
     }
@@ -322,7 +263,8 @@ class Run {
     // A token may only have seemed to have a scope.
     const Trial trial = try_out(write(), questioner_, lexicon_, study_);
     const Sentence wrong = spoilers(study_, trial.valid, trial.refused);
-    std::erase_if(details_.scopes, [&](const TokenScope& scope) { return has(wrong, scope.token); });
+    std::erase_if(details_.scopes,
+                  [&](const TokenScope& scope) { return has(wrong, scope.token); });
   }
 
   void proofread() {

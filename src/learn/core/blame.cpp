@@ -5,8 +5,7 @@ namespace {
 
 class Simplifier {
  public:
-  Simplifier(Path path, const Judge& fits)
-      : path_(std::move(path)), fits_(fits) {}
+  Simplifier(Path path, const Judge& fits) : path_(std::move(path)), fits_(fits) {}
 
   Path run() {
     drop_loops();
@@ -49,9 +48,11 @@ class Simplifier {
 };
 
 // The steps that the refusal needs: before them the access would do, and after them the exit.
-std::pair<std::size_t, std::size_t> span_at_fault(const Network& network, const Path& path, const Judge& fits) {
+std::pair<std::size_t, std::size_t> span_at_fault(const Network& network, const Path& path,
+                                                  const Judge& fits) {
   const auto text = [&](std::size_t begin, std::size_t end) {
-    return join(network[path[begin].move.from].access, text_of(std::span(path).subspan(begin, end - begin)),
+    return join(network[path[begin].move.from].access,
+                text_of(std::span(path).subspan(begin, end - begin)),
                 network[path[end - 1].move.to].exit);
   };
   std::size_t begin = 0;
@@ -63,7 +64,8 @@ std::pair<std::size_t, std::size_t> span_at_fault(const Network& network, const 
 
 class SuspectSearch {
  public:
-  SuspectSearch(Study& study, const Judge& valid) : study_(study), network_(study.network), valid_(valid) {}
+  SuspectSearch(Study& study, const Judge& valid)
+      : study_(study), network_(study.network), valid_(valid) {}
 
   // Returns false if a callee has the fault wherever it stands, and so clears all around it.
   bool search(NonterminalId rule, const Context& place, Sentence& phrase) {
@@ -73,19 +75,22 @@ class SuspectSearch {
     Path path = simplified(chart.path(), fits);
     for (Step& step : path) {
       const NonterminalId callee = step.move.label.callee;
-      for (const Context& own : callee == none ? std::vector<Context>() : study_.contexts(callee, step.text)) {
+      for (const Context& own :
+           callee == none ? std::vector<Context>() : study_.contexts(callee, step.text)) {
         if (valid_(own.around(step.text))) continue;
         suspects.clear();
         search(callee, own, step.text);
         return false;
       }
     }
-    const auto [begin, end] = path.empty() ? std::pair<std::size_t, std::size_t>() : span_at_fault(network_, path, fits);
+    const auto [begin, end] =
+        path.empty() ? std::pair<std::size_t, std::size_t>() : span_at_fault(network_, path, fits);
     for (std::size_t at = begin; at < end; ++at) {
       const Context around{place.left + text_of(std::span(path).first(at)),
                            text_of(std::span(path).subspan(at + 1)) + place.right};
       const Label& label = path[at].move.label;
-      if (label.is_call() && path[at].text != label.sample && !search(label.callee, around, path[at].text))
+      if (label.is_call() && path[at].text != label.sample &&
+          !search(label.callee, around, path[at].text))
         return false;
       note(path[at]);
     }
@@ -120,9 +125,7 @@ Sentence text_of(std::span<const Step> steps) {
   return text;
 }
 
-Path simplified(Path path, const Judge& fits) {
-  return Simplifier(std::move(path), fits).run();
-}
+Path simplified(Path path, const Judge& fits) { return Simplifier(std::move(path), fits).run(); }
 
 std::vector<Move> choices_at_fault(Study& study, Sentence sentence, const Judge& valid) {
   SuspectSearch search(study, valid);

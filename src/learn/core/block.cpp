@@ -22,7 +22,9 @@ std::vector<Inside> insides_of(const Alphabet& alphabet, std::span<const Sentenc
       if (alphabet[seed[at]].closer != none) open.push_back(at + 1);
       if (!alphabet[seed[at]].closes || open.empty()) continue;
       const Sentence text = seed.substr(open.back(), at - open.back());
-      const auto is_keyword = [&](Token token) { return alphabet[token].role == Traits::Role::keyword; };
+      const auto is_keyword = [&](Token token) {
+        return alphabet[token].role == Traits::Role::keyword;
+      };
       if (text.size() > 1 && std::ranges::any_of(text, is_keyword))
         found.push_back({{seed.substr(0, open.back()), seed.substr(at)}, text, open.size()});
       open.pop_back();
@@ -41,13 +43,15 @@ Sentence plainest(Study& study, const Context& place, const Sentence& text) {
     phrases.insert(phrases.begin(), study.network.rule(rule).plain);
     for (Sentence& phrase : phrases) {
       phrase += text.back();
-      if (study.network.alphabet().balanced(phrase) && study.valid(place.around(phrase + phrase))) return phrase;
+      if (study.network.alphabet().balanced(phrase) && study.valid(place.around(phrase + phrase)))
+        return phrase;
     }
   }
   return {};
 }
 
-void add_block(Study& study, const Context& place, const Sentence& first, std::vector<Sentence> witnesses) {
+void add_block(Study& study, const Context& place, const Sentence& first,
+               std::vector<Sentence> witnesses) {
   Network& network = study.network;
   const NonterminalId block = network.add_rule({place});
   network.rule_notes(block).anchored = true;
@@ -62,7 +66,6 @@ void add_block(Study& study, const Context& place, const Sentence& first, std::v
   network.rule_notes(group).closer = place.right[0];
   extend(study, group, join(opener, first, place.right[0]));
   if (study.valid(place.around({}))) extend(study, group, {opener, place.right[0]});
-  
 }
 
 }  // namespace
@@ -80,7 +83,8 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
   const auto taken_by = [&](const Context& place) {
     std::vector<Sentence> taken;
     for (const Inside& one : insides) {
-      if (one.place.left.back() == place.left.back() && study.valid(place.around(one.text))) taken.push_back(one.text);
+      if (one.place.left.back() == place.left.back() && study.valid(place.around(one.text)))
+        taken.push_back(one.text);
     }
     return taken;
   };
@@ -99,11 +103,15 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
     if (taken.size() < 3 && --patience == 0) return;
     if (taken.size() < 3) continue;
     // A few declarations stand in the root even where it takes no statements.
-    const bool in_root = study.valid(preamble + first) &&
-                         2 * std::ranges::count_if(taken, [&](const Sentence& one) { return study.valid(preamble + one); }) >= std::ssize(taken);
+    const bool in_root =
+        study.valid(preamble + first) &&
+        2 * std::ranges::count_if(
+                taken, [&](const Sentence& one) { return study.valid(preamble + one); }) >=
+            std::ssize(taken);
     // While it has only plain statements, it would fit wherever an expression ends one.
     std::erase_if(taken, [&](const Sentence& one) {
-      return network.alphabet()[one[0]].role != Traits::Role::keyword || (in_root && !study.valid(preamble + one));
+      return network.alphabet()[one[0]].role != Traits::Role::keyword ||
+             (in_root && !study.valid(preamble + one));
     });
     taken.resize(std::min<std::size_t>(taken.size(), 3));
     if (taken.empty()) return;

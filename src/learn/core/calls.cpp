@@ -32,7 +32,8 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
     const NonterminalId other = edge.label.callee;
     const auto covers = [&](const Sentence& phrase) { return derives(network, other, phrase); };
     if (other != none && !starts_with_call(network, callee, other) &&
-        10 * std::ranges::count_if(probes, covers) >= (network.rule(other).anchored ? 3 : 8) * std::ssize(probes))
+        10 * std::ranges::count_if(probes, covers) >=
+            (network.rule(other).anchored ? 3 : 8) * std::ssize(probes))
       return false;
   }
   const bool last = network[to].final;
@@ -41,8 +42,9 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
     return false;
   if (!study.takes_witness(owner, place, callee)) return false;
   const Poll votes = poll(study, owner, place, callee);
-  const bool partial = !votes.refused.empty() ||
-                       (!network.alphabet().characters && !study.takes_call(owner, place, callee, call_probes));
+  const bool partial =
+      !votes.refused.empty() ||
+      (!network.alphabet().characters && !study.takes_call(owner, place, callee, call_probes));
   if (partial && (network.alphabet().characters || !votes.is_well_taken() ||
                   !study.fits(owner, place.around(study.call_of(callee).sample)) ||
                   (owner != Network::root && (last || place.left.empty()) &&
@@ -306,7 +308,8 @@ bool dissolve_trivial_rule(Study& study) {
   Network& network = study.network;
   for (const NonterminalId id : network.live_rules()) {
     const Nonterminal& rule = network.rule(id);
-    if (id == Network::root || rule.bracket != none || !rule.name.empty() || rule.anchored || rule.states.size() > 6)
+    if (id == Network::root || rule.bracket != none || !rule.name.empty() || rule.anchored ||
+        rule.states.size() > 6)
       continue;
     const Region whole = all_of(network, id);
     const std::vector<Move> calls = network.callers(id);

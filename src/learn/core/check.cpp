@@ -201,7 +201,8 @@ class TestWriter {
 };
 
 // Returns how many tests failed. The duties of a mended one fall due again.
-std::size_t run_tests(Study& study, const std::vector<Test>& tests, const std::function<bool()>& gives_up = {}) {
+std::size_t run_tests(Study& study, const std::vector<Test>& tests,
+                      const std::function<bool()>& gives_up = {}) {
   std::vector<Sentence> sentences;
   for (const Test& test : tests) {
     const std::vector<Context>& contexts = study.network.rule(test.rule).contexts;
@@ -227,13 +228,16 @@ std::size_t run_tests(Study& study, const std::vector<Test>& tests, const std::f
 // Guesses are asked in a nonterminal's home, so one that refuses some of it would hide more.
 void check_homes(Study& study) {
   const Network& network = study.network;
-  for (const NonterminalId id : network.alphabet().characters ? std::vector<NonterminalId>() : network.live_rules()) {
+  for (const NonterminalId id :
+       network.alphabet().characters ? std::vector<NonterminalId>() : network.live_rules()) {
     const auto suits = [&](const Sentence& probe) {
       return study.valid(network.rule(id).home.around(probe)) || !study.fits(id, probe);
     };
-    while (network.rule(id).caller != none &&
-           study.evidence.tried.insert(key_of("home", id, network.rule(id).home.around({}))).second &&
-           !std::ranges::all_of(study.usual_probes(id, network.rule(id).voters.empty() ? 4 : 2 * call_probes), suits))
+    while (
+        network.rule(id).caller != none &&
+        study.evidence.tried.insert(key_of("home", id, network.rule(id).home.around({}))).second &&
+        !std::ranges::all_of(
+            study.usual_probes(id, network.rule(id).voters.empty() ? 4 : 2 * call_probes), suits))
       study.network.move_home(id);
   }
 }
@@ -250,11 +254,13 @@ void check_new_parts(Study& study) {
   const Network before = study.network;
   const std::uint64_t start = study.informant.cost();
   const std::uint64_t deadline = study.grows_until;
-  const std::uint64_t limit = study.network.alphabet().characters ? deadline : start + 3000 + 8 * before.size();
+  const std::uint64_t limit =
+      study.network.alphabet().characters ? deadline : start + 3000 + 8 * before.size();
   study.grows_until = std::min(deadline, limit);
   const auto is_shredded = [&] {
     return !study.network.alphabet().characters && study.stage == Study::Stage::growing &&
-           study.informant.cost() > start + 1500 && study.network.size() > 40 + before.size() * 5 / 4;
+           study.informant.cost() > start + 1500 &&
+           study.network.size() > 40 + before.size() * 5 / 4;
   };
   for (int round = 0; round < max_rounds && failures < max_failures; ++round) {
     consolidate(study);

@@ -32,7 +32,9 @@ std::vector<Move> distinct_callers(const Network& network, NonterminalId rule) {
 Poll poll(Study& study, NonterminalId rule, const Context& place, NonterminalId callee) {
   Poll votes;
   // Marks are the oddest phrases, so they vote last.
-  std::vector<Sentence> phrases =  study.network.alphabet().characters ? study.probes(callee, call_probes + 2) : study.usual_probes(callee, call_probes + 2);
+  std::vector<Sentence> phrases = study.network.alphabet().characters
+                                      ? study.probes(callee, call_probes + 2)
+                                      : study.usual_probes(callee, call_probes + 2);
   const Sentence sample = study.call_of(callee).sample;
   std::ranges::rotate(phrases, std::ranges::find(phrases, sample));
   for (Sentence& phrase : phrases) {
@@ -141,8 +143,8 @@ bool widen_group(Study& study, const Move& call, const Sentence& phrase) {
   const NonterminalId owner = network[call.from].owner;
   const NonterminalId callee = call.label.callee;
   const Context place{network[call.from].access, network[call.to].exit};
-  if (!study.has_shape(callee, phrase) ||
-      !study.fits(owner, place.around(phrase)) || !may_enter(study, place.left + phrase, call.to))
+  if (!study.has_shape(callee, phrase) || !study.fits(owner, place.around(phrase)) ||
+      !may_enter(study, place.left + phrase, call.to))
     return false;
   for (const NonterminalId other : study.rules_by_size()) {
     if (derives(network, other, phrase) && network.call(call.from, other) == nullptr &&

@@ -200,8 +200,10 @@ class OperandSearch {
       return std::pair(is_inner(slot), most - std::min(most, slot.wealth + 1));
     });
     const auto is_poor = [&](const Slot& slot) { return slot.wealth + 1 + most / 10 < most; };
-    if (std::ranges::count_if(slots, is_poor) + 4 <= std::ssize(slots)) std::erase_if(slots, is_poor);
-    if (std::ranges::count_if(slots, is_inner) + 5 <= std::ssize(slots)) std::erase_if(slots, is_inner);
+    if (std::ranges::count_if(slots, is_poor) + 4 <= std::ssize(slots))
+      std::erase_if(slots, is_poor);
+    if (std::ranges::count_if(slots, is_inner) + 5 <= std::ssize(slots))
+      std::erase_if(slots, is_inner);
     if (slots.size() > max_voters) slots.resize(max_voters);
     return slots;
   }
@@ -243,8 +245,8 @@ class OperandSearch {
     return false;
   }
 
-  // Each token with plain operands on the sides where the seeds show some. Lone operands come first,
-  // and then the commonest.
+  // Each token with plain operands on the sides where the seeds show some. Lone operands come
+  // first, and then the commonest.
   [[nodiscard]] std::vector<Sentence> shapes() const {
     std::map<Sentence, std::size_t> counts;
     for (const Sentence& seed : seeds_) {
@@ -295,8 +297,7 @@ Sentence find_operand(Study& study, std::span<const Sentence> seeds, Span opener
 bool is_operand(Study& study, NonterminalId rule, const Sentence& phrase) {
   Network& network = study.network;
   const std::vector<Context>& voters = network.rule(rule).voters;
-  if (!study.has_shape(rule, phrase) || !study.valid(voters.front().around(phrase)))
-    return false;
+  if (!study.has_shape(rule, phrase) || !study.valid(voters.front().around(phrase))) return false;
   const Chart chart(network, network.rule(rule).start, phrase);
   const Sentence& plain = network.rule(rule).plain;
   Sentence separated;

@@ -7,7 +7,8 @@
 
 namespace gramlearn::learning {
 
-Pruner::Pruner(Study& study) : study_(study), grown_(study.network), traffic_(study, grown_, SeedCounts(study)) {
+Pruner::Pruner(Study& study)
+    : study_(study), grown_(study.network), traffic_(study, grown_, SeedCounts(study)) {
   constexpr std::size_t draws = 500;
   start_pruning(study);
   for (std::size_t draw = 0; draw < draws; ++draw) add_once(guarded_, traffic_.draw(study.random));
@@ -20,7 +21,8 @@ bool Pruner::mend(const Sentence& sentence) {
   refute(study_, Network::root, sentence);
   consolidate(study_);
   if (study_.network.version() == before.version()) return false;
-  const auto lost = std::ranges::stable_partition(guarded_, [&](const Sentence& one) { return study_.explains(one); });
+  const auto lost = std::ranges::stable_partition(
+      guarded_, [&](const Sentence& one) { return study_.explains(one); });
   int losses = 0;
   for (auto one = lost.begin(); one != lost.end() && losses <= tolerated; ++one)
     losses += derives(before, Network::root, *one) && study_.valid(*one) ? 1 : 0;
@@ -42,7 +44,8 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
       return harms[key_of(move.from, move.label.callee, move.label.tokens)] / (good + 0.001);
     };
     const auto worst = std::ranges::max_element(suspects, {}, excess);
-    if (worst == suspects.end() || excess(*worst) < factor || study_.seeds_need(*worst)) return false;
+    if (worst == suspects.end() || excess(*worst) < factor || study_.seeds_need(*worst))
+      return false;
     dropped_.push_back(*worst);
     study_.abandon(*worst);
     return true;
@@ -51,26 +54,30 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
     if (!study_.explains(sentence)) continue;
     const std::vector<Move> suspects = choices_at_fault(study_, sentence, valid);
     for (const Move& move : suspects)
-      harms[key_of(move.from, move.label.callee, move.label.tokens)] += 1 / static_cast<double>(sample_size);
+      harms[key_of(move.from, move.label.callee, move.label.tokens)] +=
+          1 / static_cast<double>(sample_size);
     if (drops(suspects, 4)) continue;
     if (!mend(sentence)) drops(suspects, 1.5);
   }
   replay(study_);
 }
 
-Sentence spoilers(const Study& study, std::span<const Sentence> valid, std::span<const Sentence> refused) {
+Sentence spoilers(const Study& study, std::span<const Sentence> valid,
+                  std::span<const Sentence> refused) {
   Sentence found;
   const auto size = static_cast<double>(valid.size() + refused.size());
   for (Token token = 0; token < study.network.alphabet().size(); ++token) {
     const auto uses = [&](std::span<const Sentence> sample) {
-      return static_cast<double>(std::ranges::count_if(sample, [&](const Sentence& one) { return has(one, token); }));
+      return static_cast<double>(
+          std::ranges::count_if(sample, [&](const Sentence& one) { return has(one, token); }));
     };
     const double failures = study.oddity({&token, 1}) > 0 ? uses(refused) : 0;
     if (failures < 8) continue;
     const double all = failures + uses(valid);
     const double otherwise = (static_cast<double>(refused.size()) - failures) / (size - all + 1);
     // Any token is likelier in a long sample, and so is a fault.
-    if (failures / all > 0.7 + 0.3 * otherwise && failures - all * otherwise > 0.015 * size) found += token;
+    if (failures / all > 0.7 + 0.3 * otherwise && failures - all * otherwise > 0.015 * size)
+      found += token;
   }
   return found;
 }
@@ -91,8 +98,8 @@ std::size_t Pruner::restore() {
   std::vector<Sentence> lost;
   const auto offer = [&](Sentence sentence) {
     if (lost.size() < max_asked && !grown_.is_scoped(sentence) &&
- sentence.find_first_of(study_.evidence.banned) == Span::npos && study_.informant.is_normal(sentence) &&
-        !study_.explains(sentence))
+        sentence.find_first_of(study_.evidence.banned) == Span::npos &&
+        study_.informant.is_normal(sentence) && !study_.explains(sentence))
       lost.push_back(std::move(sentence));
   };
   // Each move that was not dropped on purpose, and then the likeliest combinations.
@@ -104,7 +111,8 @@ std::size_t Pruner::restore() {
     }
   }
   meant.sweep();
-  for (const Move& move : meant.live_moves()) offer(meant.context_of(move).around(move.label.sample));
+  for (const Move& move : meant.live_moves())
+    offer(meant.context_of(move).around(move.label.sample));
   for (std::size_t draw = 0; draw < 10 * grown_.size(); ++draw) offer(traffic_.draw(study_.random));
   std::ranges::stable_sort(lost, {}, &Sentence::size);
   const std::vector<bool> valid = study_.informant.valid(lost);

@@ -5,7 +5,8 @@
 namespace gramlearn::learning {
 
 // The tokens that no seed has and that most of their samples are refused with.
-Sentence spoilers(const Study& study, std::span<const Sentence> valid, std::span<const Sentence> refused);
+Sentence spoilers(const Study& study, std::span<const Sentence> valid,
+                  std::span<const Sentence> refused);
 
 // Makes a hypothesis precise that has done growing. Faults are mended as samples show them, so the
 // commonest come first, and what real inputs are likely to need is guarded.
@@ -23,7 +24,7 @@ class Pruner {
   // Learns again the likely valid sentences that the repairs have lost. Returns how many.
   std::size_t restore();
 
- // Whether the repairs have made the network as large as it may get.
+  // Whether the repairs have made the network as large as it may get.
   [[nodiscard]] bool is_spent() const { return 5 * study_.network.size() > 6 * study_.thrift.size; }
 
  private:
@@ -35,7 +36,8 @@ class Pruner {
   const Traffic traffic_;
   std::vector<Move> dropped_;
   Sentence suspects_;  // the tokens that spoiled the sample before
-  std::vector<Sentence> guarded_;  // likely sentences, which are asked about only once they are lost
+  std::vector<Sentence>
+      guarded_;  // likely sentences, which are asked about only once they are lost
 };
 
 }  // namespace gramlearn::learning

@@ -119,7 +119,8 @@ class Refuter {
         if (fits(first + move.label.sample + network_[move.to].exit)) return true;
         const std::map<StateId, Sentence> back = ways_to(network_, {id});
         return back.contains(move.to) && first.starts_with(state.access) &&
-               !fits(join(state.access, move.label.sample, back.at(move.to), first.substr(state.access.size()), state.exit));
+               !fits(join(state.access, move.label.sample, back.at(move.to),
+                          first.substr(state.access.size()), state.exit));
       }
     }
     return false;

@@ -208,7 +208,8 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
     // A call that opens the scope itself says nothing either way.
     const Sentence nested = way.around(scope.phrase);
     witnesses += study.valid(scope.inside.around(nested))
-                     ? (study.valid(outside.around(nested)) ? 0 : weight) : -1;
+                     ? (study.valid(outside.around(nested)) ? 0 : weight)
+                     : -1;
   }
   if (witnesses <= 0) return false;
   study.evidence.scoped[token] = scope;

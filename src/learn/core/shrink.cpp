@@ -40,7 +40,7 @@ class Shrinker {
 
   // A cut that joins strangers may stay valid only by giving the rest another reading.
   [[nodiscard]] bool is_stranger(Span candidate) const {
-    return  !study_.network.alphabet().characters &&
+    return !study_.network.alphabet().characters &&
            study_.strange_pairs(candidate) > study_.strange_pairs(text_);
   }
 

@@ -91,12 +91,16 @@ class Splitter {
     const State& state = network_[id_];
     std::size_t ways = 0;
     for (const Edge& edge : state.edges) ways += std::max<std::size_t>(1, edge.label.tokens.size());
-    const bool hub = network_.alphabet().characters
-                         ? std::ranges::any_of(state.edges, [](const Edge& edge) { return edge.label.tokens.size() > 64; })
-                         : (ways >= 8 && state.edges.size() >= 3) || (!network_.rule(rule_).voters.empty() && state.arrivals.size() > 1);
+    const bool hub =
+        network_.alphabet().characters
+            ? std::ranges::any_of(state.edges,
+                                  [](const Edge& edge) { return edge.label.tokens.size() > 64; })
+            : (ways >= 8 && state.edges.size() >= 3) ||
+                  (!network_.rule(rule_).voters.empty() && state.arrivals.size() > 1);
     return hub && !network_.alphabet().flat && !suffix_.empty() &&
            std::ranges::any_of(state.edges, [&](const Edge& edge) {
-             return network_.may_begin(edge.label, suffix_[0]) && fits(entry + network_.onward(edge));
+             return network_.may_begin(edge.label, suffix_[0]) &&
+                    fits(entry + network_.onward(edge));
            });
   }
 
@@ -109,12 +113,14 @@ class Splitter {
   // Such copies are not worth what only a guess has found, once there are a few.
   [[nodiscard]] bool is_dispensable(const Move& move) const {
     const bool late = study_.stage == Study::Stage::pruning;
-    return network_.alphabet().characters && count_kin() >= (late ? 2 : 4) && !study_.seeds_need(move);
+    return network_.alphabet().characters && count_kin() >= (late ? 2 : 4) &&
+           !study_.seeds_need(move);
   }
 
   // An early copy would have to learn everything again.
   bool affords_memory() {
-    return network_.alphabet().characters || study_.affords(key_of(network_[id_].family, suffix_.back()));
+    return network_.alphabet().characters ||
+           study_.affords(key_of(network_[id_].family, suffix_.back()));
   }
 
   // Counting, as of columns or of options that may each stand once, would take copies without end.

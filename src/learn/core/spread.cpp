@@ -235,7 +235,8 @@ class Spreader {
     return std::ranges::none_of(network_.moves_into(id), [&](const Move& move) {
       return std::ranges::any_of(move.label.tokens + move.label.sample.back(), [&](Token last) {
         return std::ranges::any_of(offer.label.tokens, [&](Token next) {
-          return alphabet_[next].role == Traits::Role::open || study_.plausibility({&last, 1}, {}, {&next, 1}) > 0;
+          return alphabet_[next].role == Traits::Role::open ||
+                 study_.plausibility({&last, 1}, {}, {&next, 1}) > 0;
         });
       });
     });

@@ -77,7 +77,7 @@ struct Evidence {
   std::vector<Example> examples;
   std::vector<Chunk> chunks;
   std::map<Token, ScopedToken> scoped;
-  Sentence banned;  // tokens that did more harm than good
+  Sentence banned;                                     // tokens that did more harm than good
   absl::flat_hash_map<std::uint64_t, int> complaints;  // how often each led to nothing
   absl::flat_hash_set<std::uint64_t> seen;             // runs of up to three tokens in seeds
   absl::flat_hash_set<std::uint64_t> neighbours;  // pairs and triples of tokens in valid sentences
@@ -184,7 +184,7 @@ class Study {
   }
   static constexpr std::uint64_t never = -1;
   std::uint64_t grows_until = never;  // the cost at which the present effort is over
-  std::uint64_t earned = 0;        // by how much each new example puts that off
+  std::uint64_t earned = 0;           // by how much each new example puts that off
   [[nodiscard]] bool has_effort_left() const { return informant.cost() < grows_until; }
   [[nodiscard]] bool is_growing() const { return stage == Stage::growing && has_effort_left(); }
 

@@ -76,10 +76,11 @@ Traffic::Traffic(const Study& study, const Network& network, const SeedCounts& c
 void Traffic::weigh(const Study& study, const SeedCounts& counts, StateId id) {
   const State& state = network_[id];
   std::vector<Choice>& choices = choices_[id];
-  const Span before = Span(state.access).substr(state.access.size() - std::min<std::size_t>(state.access.size(), 1));
+  const Span before =
+      Span(state.access)
+          .substr(state.access.size() - std::min<std::size_t>(state.access.size(), 1));
   const auto add = [&](const Edge* edge, Token token) {
-    const double elsewhere =
-        counts.in(network_.rule_of(id).family, callee_of(edge), token);
+    const double elsewhere = counts.in(network_.rule_of(id).family, callee_of(edge), token);
     const double odd = token == none ? 0 : study.oddity(join(before, token)) - study.oddity(before);
     choices.push_back({id, edge, token, std::sqrt(1 + elsewhere) / (odd >= 0.5 ? 4 : 1)});
   };
@@ -110,7 +111,8 @@ void Traffic::discount_unseen_tokens(const Study& study) {
   std::vector<Choice*> rare;
   for (const StateId id : network_.live_states()) {
     for (Choice& choice : choices_[id]) {
-      if (choice.token == none || choices_[id].size() < 3 || study.oddity({&choice.token, 1}) == 0) continue;
+      if (choice.token == none || choices_[id].size() < 3 || study.oddity({&choice.token, 1}) == 0)
+        continue;
       targets[choice.token].insert(choice.edge->to);
       rare.push_back(&choice);
     }
@@ -120,7 +122,8 @@ void Traffic::discount_unseen_tokens(const Study& study) {
 
 // Off the seeds' paths, the likeliest way to a state stands for all.
 void Traffic::spread_visits() {
-  visits_[network_.rule(Network::root).start] = std::max(1.0, visits_[network_.rule(Network::root).start]);
+  visits_[network_.rule(Network::root).start] =
+      std::max(1.0, visits_[network_.rule(Network::root).start]);
   std::priority_queue<std::pair<double, StateId>> open;
   for (const StateId id : network_.live_states()) open.emplace(visits_[id], id);
   for (; !open.empty();) {
@@ -131,10 +134,12 @@ void Traffic::spread_visits() {
     for (const Choice& choice : choices_[id]) {
       if (choice.edge == nullptr) continue;
       flows[choice.edge->to] += visits * choice.chance;
-      if (choice.token == none) flows[network_.rule(callee_of(choice.edge)).start] += visits * choice.chance;
+      if (choice.token == none)
+        flows[network_.rule(callee_of(choice.edge)).start] += visits * choice.chance;
     }
     for (const auto& [to, flow] : flows) {
-      if (std::min(flow, visits) > visits_[to]) open.emplace(visits_[to] = std::min(flow, visits), to);
+      if (std::min(flow, visits) > visits_[to])
+        open.emplace(visits_[to] = std::min(flow, visits), to);
     }
   }
 }
@@ -164,7 +169,8 @@ Sentence Traffic::draw_text(const Choice& choice, Random& random, int depth) con
   const Label& label = choice.edge->label;
   if (!label.is_call()) return {choice.token};
   if (depth <= 0) return label.sample;
-  return draw_rest(network_.rule(label.callee).start, random, static_cast<int>(2 + random.below(5)), depth - 1);
+  return draw_rest(network_.rule(label.callee).start, random, static_cast<int>(2 + random.below(5)),
+                   depth - 1);
 }
 
 Sentence Traffic::draw_rest(StateId id, Random& random, int steps, int depth) const {
@@ -185,8 +191,9 @@ Sentence Traffic::draw_rest(StateId id, Random& random, int steps, int depth) co
 
 Sentence Traffic::draw(Random& random) const {
   if (starts_.empty()) return {};
-  const Choice& choice = *std::ranges::lower_bound(starts_, fraction(random) * starts_.back().first, {},
-                                                   &std::pair<double, const Choice*>::first)->second;
+  const Choice& choice = *std::ranges::lower_bound(starts_, fraction(random) * starts_.back().first,
+                                                   {}, &std::pair<double, const Choice*>::first)
+                              ->second;
   Sentence phrase = network_[choice.from].access + draw_text(choice, random, 2);
   phrase += draw_rest(choice.edge->to, random, static_cast<int>(random.below(6)), 1);
   return network_.rule_of(choice.from).home.around(phrase);

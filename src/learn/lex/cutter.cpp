@@ -30,6 +30,22 @@ Text outline(const Piece& piece) {
   return is_digit(piece.text.back()) ? U"0" : join(U"0", piece.text.back());
 }
 
+// Signs that touch each other and nothing else were meant as one, even if they are valid apart.
+bool is_set_off(const Pieces& pieces, std::size_t at) {
+  const auto is_operator = [&](std::size_t place) {
+    return place < pieces.size() && pieces[place].kind == Piece::Kind::plain &&
+           is_sign(pieces[place].text[0]) &&
+           !has(join(openers, closers, U",;"), pieces[place].text[0]);
+  };
+  if (!pieces[at].gap.empty() || !is_operator(at) || !is_operator(at - 1)) return false;
+  std::size_t first = at - 1;
+  while (first > 0 && pieces[first].gap.empty() && is_operator(first - 1)) --first;
+  std::size_t end = at + 1;
+  while (is_operator(end) && pieces[end].gap.empty()) ++end;
+  return first > 0 && !pieces[first].gap.empty() && end < pieces.size() &&
+         (!pieces[end].gap.empty() || pieces[end].kind == Piece::Kind::newline);
+}
+
 }  // namespace
 
 Text text_of(const Pieces& pieces) {
@@ -320,22 +336,6 @@ std::optional<Pieces> Cutter::scan(const Text& seed, std::vector<std::size_t>& s
   return lost_ ? std::nullopt : std::optional(pieces);
 }
 
-// Signs that touch each other and nothing else were meant as one, even if they are valid apart.
-static bool is_set_off(const Pieces& pieces, std::size_t at) {
-  const auto is_operator = [&](std::size_t place) {
-    return place < pieces.size() && pieces[place].kind == Piece::Kind::plain &&
-           is_sign(pieces[place].text[0]) &&
-           !has(join(openers, closers, U",;"), pieces[place].text[0]);
-  };
-  if (!pieces[at].gap.empty() || !is_operator(at) || !is_operator(at - 1)) return false;
-  std::size_t first = at - 1;
-  while (first > 0 && pieces[first].gap.empty() && is_operator(first - 1)) --first;
-  std::size_t end = at + 1;
-  while (is_operator(end) && pieces[end].gap.empty()) ++end;
-  return first > 0 && !pieces[first].gap.empty() && end < pieces.size() &&
-         (!pieces[end].gap.empty() || pieces[end].kind == Piece::Kind::newline);
-}
-
 // The name of a tag stays a token, since it must agree with one after other signs.
 bool Cutter::names_tag(const Pieces& pieces, std::size_t at) {
   const Quote* text = lexicon_.running_text();
@@ -391,7 +391,7 @@ Pieces Cutter::glue(const Pieces& pieces) {
   for (std::size_t at = 0; at < pieces.size(); ++at) {
     // A bracket or a separator stays one, however close it must stand to a word.
     const bool bracket = at > 0 && has(join(openers, closers, U",;"), pieces[at].text[0]) &&
- std::ranges::any_of(joined.back().text, is_word);
+                         std::ranges::any_of(joined.back().text, is_word);
     if (!keys[at].empty() && !bracket && (glued_.at(keys[at]) || is_set_off(pieces, at))) {
       joined.back().text += pieces[at].gap + pieces[at].text;
     } else {

@@ -18,9 +18,24 @@ std::vector<bool> Interpreter::valid(std::span<const Sentence> sentences) {
     if (found.back()) texts.push_back(lexicon_.write(sentence));
   }
   const std::vector<bool> answers = questioner_.accepts(texts);
-  for (std::size_t at = 0, answer = 0; at < found.size(); ++at)
-    found[at] = found[at] && answers[answer++];
+  for (std::size_t at = 0, answer = 0; at < found.size(); ++at) {
+    if (found[at]) found[at] = answers[answer++] && !is_heading(sentences[at]);
+  }
   return found;
+}
+
+// Some parsers skip a first line that starts with a certain sign, whatever it holds.
+bool Interpreter::is_heading(Span accepted) {
+  if (!lexicon_.free_layout || accepted.empty()) return false;
+  const Traits& first = lexicon_.alphabet[accepted[0]];
+  if (first.role != Traits::Role::sign || first.closer != none) return false;
+  if (!headings_.contains(accepted[0])) {
+    std::vector<Text> spellings = lexicon_.spell(accepted);
+    spellings[0] += join(U" ", junk);
+    const Text spoiled = lexicon_.write(accepted, spellings);
+    headings_[accepted[0]] = questioner_.accepts(spoiled) && !questioner_.accepts(U"\n" + spoiled);
+  }
+  return headings_[accepted[0]];
 }
 
 bool Interpreter::is_read(Span sentence, std::size_t at) {
@@ -30,7 +45,9 @@ bool Interpreter::is_read(Span sentence, std::size_t at) {
   std::vector<Text> spellings = lexicon_.spell(sentence);
   const Text text = spellings[at];
   std::vector<Text> variants{join(text, U" ", junk)};
-  for (std::size_t cut = 1; cut < text.size() && std::ranges::all_of(text, is_sign) && !lexicon_[sentence[at]].reserved; ++cut) {
+  for (std::size_t cut = 1;
+       cut < text.size() && std::ranges::all_of(text, is_sign) && !lexicon_[sentence[at]].reserved;
+       ++cut) {
     variants.push_back(spliced(text, cut, cut, U" "));
   }
   return std::ranges::none_of(variants, [&](const Text& variant) {
@@ -100,7 +117,8 @@ std::vector<Reception> Interpreter::receive(std::span<const Sentence> prefixes) 
 
 std::vector<Text> Interpreter::words_after(Span prefix, std::span<const Text> words) {
   std::vector<Prefix> asked(words.size(), prefix_of(prefix));
-  for (std::size_t at = 0; at < words.size(); ++at) asked[at].text += (prefix.empty() ? U"" : U" ") + words[at];
+  for (std::size_t at = 0; at < words.size(); ++at)
+    asked[at].text += (prefix.empty() ? U"" : U" ") + words[at];
   const std::vector<Locator::Reply> replies = locator_->ask(questioner_, asked);
   std::vector<Text> read;
   for (std::size_t at = 0; at < words.size(); ++at) {
@@ -134,10 +152,12 @@ void Interpreter::calibrate(Study& study, bool signs_only) {
   std::set<Sentence> seen;
   for (int tries = 0; tries < 4000 && (read.size() < wanted || unread.size() < wanted); ++tries) {
     const State& state = network[study.random.pick(states)];
-    const Sentence prefix = network.rule(state.owner).home.left + state.access + study.random.pick(placed);
-    
+    const Sentence prefix =
+        network.rule(state.owner).home.left + state.access + study.random.pick(placed);
+
     const bool readable = chart_of(network, prefix).reached() == prefix.size();
-    if (!readable && signs_only && lexicon_.alphabet[prefix.back()].role != Traits::Role::sign) continue;
+    if (!readable && signs_only && lexicon_.alphabet[prefix.back()].role != Traits::Role::sign)
+      continue;
     std::vector<Prefix>& list = readable ? read : unread;
     if (list.size() < wanted && !network.is_scoped(prefix) && lexicon_.is_normal(prefix, false) &&
         (readable || lexicon_.alphabet[prefix.back()].also == none) && seen.insert(prefix).second) {

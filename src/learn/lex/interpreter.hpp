@@ -34,6 +34,7 @@ class Interpreter final : public Informant {
   std::optional<std::string> calibrate(Study& study);
 
  private:
+  bool is_heading(Span accepted);
   void calibrate(Study& study, bool signs_only);
   [[nodiscard]] Prefix prefix_of(Span tokens) const;
   [[nodiscard]] Reception read(const Locator::Reply& reply, const Prefix& prefix, Token last) const;
@@ -41,6 +42,7 @@ class Interpreter final : public Informant {
   Questioner& questioner_;
   const Lexicon& lexicon_;
   std::optional<Locator> locator_;
+  absl::flat_hash_map<Token, bool> headings_;
   absl::flat_hash_map<std::uint64_t, Reception> received_;  // the oracle gives a message only once
 };
 

@@ -40,7 +40,8 @@ NameList find_name_list(Study& study, Token name) {
   Sentence keywords;
   for (const Move& move : network.live_moves()) {
     const Traits& traits = network.alphabet()[move.label.sample[0]];
-    if (traits.role == Traits::Role::keyword && traits.also == none) add_once(keywords, move.label.sample[0]);
+    if (traits.role == Traits::Role::keyword && traits.also == none)
+      add_once(keywords, move.label.sample[0]);
   }
   const auto is_lenient = [&](const Use& use) {
     return std::ranges::count_if(spread_of(keywords, 3), [&](Token word) {
@@ -209,17 +210,20 @@ void split_kinds(Questioner& questioner, Reader& reader, Study& study) {
   }
 }
 
-void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study& study, std::span<const Text> candidates) {
+void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study& study,
+                        std::span<const Text> candidates) {
   constexpr std::size_t batch = 200;
   const Network& network = study.network;
   const Token name = lexicon.name();
   const auto is_reserved = [&](Token token) { return lexicon.alphabet[token].also == none; };
-  if (name == none || !interpreter.locates() || share_of_keywords(lexicon, is_reserved) > 0.75) return;
+  if (name == none || !interpreter.locates() || share_of_keywords(lexicon, is_reserved) > 0.75)
+    return;
   const bool blind = is_case_blind(lexicon);
   std::vector<Text> words;
   std::set<Text> distinct;
   for (const Text& word : candidates) {
-    if (is_plain_word(word) && lexicon.find_literal(word) == none && distinct.insert(blind ? lowered(word) : word).second)
+    if (is_plain_word(word) && lexicon.find_literal(word) == none &&
+        distinct.insert(blind ? lowered(word) : word).second)
       words.push_back(word);
   }
   std::vector<StateId> states = network.live_states();
@@ -237,8 +241,10 @@ void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study&
     const Sentence prefix = network.rule_of(*id).home.left + network[*id].access;
     if (!interpreter.words_after(prefix, {&lexicon[name].example(), 1}).empty()) continue;
     ++places;
-    for (std::size_t done = 0, latest = 0; done < std::min(words.size(), latest + depth); done += batch) {
-      const auto read = interpreter.words_after(prefix, std::span(words).subspan(done, std::min(batch, words.size() - done)));
+    for (std::size_t done = 0, latest = 0; done < std::min(words.size(), latest + depth);
+         done += batch) {
+      const auto read = interpreter.words_after(
+          prefix, std::span(words).subspan(done, std::min(batch, words.size() - done)));
       if (read.size() > batch / 4) break;
       if (!read.empty()) latest = done + batch;
       add_candidate_keywords(lexicon, read, 1);
@@ -249,7 +255,8 @@ void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study&
 void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, double prior) {
   const bool blind = is_case_blind(lexicon);
   const Token name = lexicon.name();
-  const bool names_are_long = name != none && lexicon.free_layout && lexicon[name].pool[0].size() > 1;
+  const bool names_are_long =
+      name != none && lexicon.free_layout && lexicon[name].pool[0].size() > 1;
   // Where every known keyword is reserved, the rest are likely to be too, and have been found.
   if (prior < 1 && names_are_long) {
     double keywords = 0;

@@ -23,7 +23,8 @@ void split_kinds(Questioner& questioner, Reader& reader, Study& study);
 
 // Where keywords are not reserved, no list of names finds them. So this offers the words that are
 // no tokens yet where constructs begin, and makes keywords of those that the parser reads there.
-void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study& study, std::span<const Text> candidates);
+void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study& study,
+                        std::span<const Text> candidates);
 
 // Makes keywords of words that the parser may know only in certain places.
 void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, double prior);

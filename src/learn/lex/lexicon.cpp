@@ -109,20 +109,25 @@ void Lexicon::find_brackets(std::span<const Sentence> sentences) {
 Sentence Lexicon::find_keyword_brackets(std::span<const Sentence> sentences) {
   std::map<Token, std::size_t> counts;
   for (const Sentence& sentence : sentences) {
-    for (const Token token : sentence) counts[token] += alphabet[token].role == Traits::Role::keyword ? 1 : 0;
+    for (const Token token : sentence)
+      counts[token] += alphabet[token].role == Traits::Role::keyword ? 1 : 0;
   }
   Sentence found;
   for (const auto& [open, count] : counts) {
     for (const auto& [close, other] : counts) {
-      if (count < 6 || other != count || open == close || has(found, open) || has(found, close)) continue;
+      if (count < 6 || other != count || open == close || has(found, open) || has(found, close))
+        continue;
       alphabet.tokens[open].closer = close;
       alphabet.tokens[close].closes = true;
       const auto nests = [&, open = open, close = close](const Sentence& sentence) {
         const std::size_t first = sentence.find(open);
         return first != Span::npos && sentence.find(open, first + 1) < sentence.find(close);
       };
-      const auto is_balanced = [&](const Sentence& sentence) { return alphabet.balanced(sentence); };
-      if (std::ranges::all_of(sentences, is_balanced) && std::ranges::count_if(sentences, nests) >= 2) {
+      const auto is_balanced = [&](const Sentence& sentence) {
+        return alphabet.balanced(sentence);
+      };
+      if (std::ranges::all_of(sentences, is_balanced) &&
+          std::ranges::count_if(sentences, nests) >= 2) {
         found += {open, close};
       } else {
         alphabet.tokens[open].closer = none;

@@ -30,7 +30,7 @@ struct Quote {
   bool bare = false;           // running text, whose delimiters belong to the tokens around it
   bool needs_newline = false;  // a line comment that the end of the input does not close
   bool may_be_empty = true;
-  bool shown_empty = false;  // by a seed
+  bool shown_empty = false;            // by a seed
   bool rigid_closer = false;           // once nearly whole, it must be completed
   std::size_t spare = 0;               // how often the closer's last character may be repeated
   Nesting nesting = Nesting::ignored;  // of a long opener inside the text
@@ -151,7 +151,7 @@ class Lexicon {
   std::set<std::pair<Token, Token>> tight;  // neighbours that take no blank between them
   // Neighbours that questions write as the seeds do, in case a blank would give another reading.
   std::set<std::pair<Token, Token>> snug;
-  Text connectors;                          // without free layout: the signs inside names
+  Text connectors;  // without free layout: the signs inside names
 
  private:
   [[nodiscard]] bool keeps_text_apart(Span sentence) const;

@@ -58,7 +58,8 @@ class LineStudy {
                                     [](const Piece& piece) { return !piece.gap.empty(); });
       if (at == 0 && gap != pieces.end()) gap->gap = U"\n";
     };
-    if (!lines_.indented && share(flatten) >= 0.95 && (breakable >= 0.7 || share(break_one, 20) >= 0.85))
+    if (!lines_.indented && share(flatten) >= 0.95 &&
+        (breakable >= 0.7 || share(break_one, 20) >= 0.85))
       return lines_;
     lines_.significant = true;
     lines_.implied_at_end = share([](Pieces& pieces, std::size_t at, TextView) {

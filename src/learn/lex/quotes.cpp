@@ -117,8 +117,9 @@ class BodyStudy {
       quote_.doubled += close;
     }
     // Two delimiters may also open a comment.
-    quote_.may_be_empty = questioner_.accepts(quote_.home.around(quote_.around({}))) &&
-                          !questioner_.accepts(quote_.home.around(join(quote_.around({}), U" ", junk)));
+    quote_.may_be_empty =
+        questioner_.accepts(quote_.home.around(quote_.around({}))) &&
+        !questioner_.accepts(quote_.home.around(join(quote_.around({}), U" ", junk)));
   }
 
   std::vector<Text> read_escapes(TextView text) {
@@ -194,7 +195,6 @@ class BodyStudy {
       });
       quote_.groups[code] = holding(join(code, U"a"), others, mirror);
     } else if (paired && has(openers, code)) {
-      
       quote_.interpolation = {code};
       if (holds(Text(2, code))) quote_.doubled += code;
       find_endings();

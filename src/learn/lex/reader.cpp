@@ -45,11 +45,21 @@ void Reader::start_over(Lexicon fresh) {
   classifier_ = std::make_unique<Classifier>(questioner_, lexicon);
 }
 
+// A byte order mark, or a first line such as #!/bin/sh, is no token, since no blank may come
+// before.
+Text Reader::without_heading(Text input) {
+  if (input.starts_with(U'\uFEFF') && questioner_.accepts(input.substr(1))) input.erase(0, 1);
+  const std::size_t end = input.find('\n');
+  const bool heading = end != Text::npos && is_sign(input[0]) && !has(openers, input[0]) &&
+                       !questioner_.accepts(U"\n" + input) &&
+                       questioner_.accepts(spliced(input, end, end, junk)) &&
+                       questioner_.accepts(input.substr(end + 1));
+  return input.substr(heading ? end + 1 : 0);
+}
+
 std::optional<Pieces> Reader::read(const Text& input) {
   if (!lexicon.free_layout) return read_characters(input);
-  // A byte order mark is no token, since nothing may stand before it.
-  const bool marked = input.starts_with(U'\uFEFF') && questioner_.accepts(input.substr(1));
-  std::optional<Pieces> pieces = cutter_->cut(input.substr(marked ? 1 : 0));
+  std::optional<Pieces> pieces = cutter_->cut(without_heading(input));
   if (!pieces) return std::nullopt;
   pieces = with_line_tokens(lexicon, *pieces);
   if (lexicon.lines.optional) pieces = without_needless_newlines(questioner_, *pieces);
@@ -111,7 +121,7 @@ bool Reader::try_free_layout(std::span<const Text> inputs) {
     cut.clear();
     std::size_t failed = 0;
     for (const Text& input : chosen) {
-      std::optional<Pieces> pieces = cutter_->cut(input);
+      std::optional<Pieces> pieces = cutter_->cut(without_heading(input));
       if (pieces) cut.push_back(std::move(*pieces));
       if (!pieces && 3 * ++failed > chosen.size()) return false;
     }
@@ -161,7 +171,8 @@ void Reader::find_blanks() {
     std::vector<Text> gaps(sentence.size(), blank);
     for (std::size_t at = 1; at < sentence.size(); ++at) {
       const bool joins_nothing = blank.ends_with(line_joiner) && spellings[at] == U"\n";
-      if (joins_nothing || lexicon.is_written_tight(sentence[at - 1], sentence[at])) gaps[at].clear();
+      if (joins_nothing || lexicon.is_written_tight(sentence[at - 1], sentence[at]))
+        gaps[at].clear();
     }
     return lexicon.write(sentence, spellings, gaps);
   };

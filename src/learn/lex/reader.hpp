@@ -24,11 +24,12 @@ class Reader {
   }
 
   Lexicon lexicon;
-  CharSet shown;  // the characters of the first inputs
+  CharSet shown;              // the characters of the first inputs
   std::vector<Pieces> seeds;  // those that could be read
 
  private:
   void start_over(Lexicon fresh);
+  Text without_heading(Text input);
   bool try_free_layout(std::span<const Text> inputs);
   void find_preamble(std::span<const Text> inputs);
   bool words_are_tokens(std::span<const Pieces> inputs);

@@ -6,6 +6,7 @@
 #include "learn/core/blame.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/refute.hpp"
+#include "learn/lex/uses.hpp"
 #include "learn/lex/words.hpp"
 #include "learn/model/walk.hpp"
 #include "learn/propose/queue.hpp"
@@ -189,7 +190,8 @@ void Spelling::blame(TextView text, const std::function<bool(const Text&)>& fits
   const auto ends_there = [&](const Sentence& seed) {
     return chart_of(network, seed).states_at(seed.size()) == ends;
   };
-  if (!ends.empty() && !network[ends[0]].edges.empty() && std::ranges::none_of(study_.evidence.seeds, ends_there) &&
+  if (!ends.empty() && !network[ends[0]].edges.empty() &&
+      std::ranges::none_of(study_.evidence.seeds, ends_there) &&
       ++study_.evidence.times[key_of("cut short", ends[0])] >= 3) {
     study_.network.set_final(ends[0], false);
     study_.network.settle();
@@ -200,6 +202,37 @@ Text Spelling::draw(Random& random) const {
   const Network& network = study_.network;
   return characters_.write(random_rest(network, network.rule(Network::root).start, random,
                                        static_cast<int>(1 + random.below(6)), 0));
+}
+
+void learn_spellings(Questioner& questioner, const Lexicon& lexicon, Study& study,
+                     Spellings& spellings) {
+  for (Token token = 0; token < lexicon.size(); ++token) {
+    if (lexicon[token].kind != TokenType::Kind::word || lexicon[token].spelled_like != none ||
+        spellings.contains(token))
+      continue;
+    // Much else fits where a name does, so a name is judged where the least does.
+    std::vector<Use> uses = uses_of(study, token, is_digit(lexicon[token].pool[0][0]) ? 8 : 4);
+    for (Token agreeing = 0; uses.empty() && agreeing < lexicon.size(); ++agreeing) {
+      if (lexicon[agreeing].spelled_like == token) uses = uses_of(study, agreeing, 4);
+    }
+    if (is_digit(lexicon[token].pool[0][0])) {
+      std::ranges::reverse(uses);
+      // Where a name may follow a number, 1e3 cannot be told from 1 e3.
+      std::ranges::stable_partition(uses, [&, name = lexicon.name()](const Use& use) {
+        return name == none ||
+               !study.valid(spliced(use.sentence, use.at + 1, use.at + 1, {&name, 1}));
+      });
+    }
+    std::vector<Text> patterns;
+    for (const Use& use : uses) {
+      if (patterns.size() < 2) patterns.push_back(lexicon.pattern(use.sentence, use.at));
+    }
+    if (patterns.empty()) continue;
+    auto spelling =
+        std::make_unique<Spelling>(questioner, lexicon, token, patterns, study.random.next());
+    spelling->learn();
+    spellings[token] = std::move(spelling);
+  }
 }
 
 }  // namespace gramlearn::learning

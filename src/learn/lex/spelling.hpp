@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "learn/core/study.hpp"
@@ -39,5 +41,11 @@ class Spelling final : private Informant {
   Lexicon characters_ = Lexicon::of_characters();
   Study study_;
 };
+
+using Spellings = std::map<Token, std::unique_ptr<Spelling>>;
+
+// Adds the spellings of each kind of word that has none yet, and that the hypothesis uses.
+void learn_spellings(Questioner& questioner, const Lexicon& lexicon, Study& study,
+                     Spellings& spellings);
 
 }  // namespace gramlearn::learning

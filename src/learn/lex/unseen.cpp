@@ -222,9 +222,12 @@ class OperatorSearch {
   }
 
   bool is_token(const Text& pattern, const Text& text) {
-    const auto takes = [&](const Text& filling) { return questioner_.accepts(filled(pattern, filling)); };
+    const auto takes = [&](const Text& filling) {
+      return questioner_.accepts(filled(pattern, filling));
+    };
     bool whole = takes(text);
-    for (std::size_t cut = 1; whole && cut < text.size(); ++cut) whole = !takes(spliced(text, cut, cut, U" "));
+    for (std::size_t cut = 1; whole && cut < text.size(); ++cut)
+      whole = !takes(spliced(text, cut, cut, U" "));
     return whole && !takes(join(text, junk));
   }
 
@@ -232,7 +235,8 @@ class OperatorSearch {
   void find_doubled(const Text& pattern, const Text& own) {
     for (const char32_t sign : signs) {
       const Text twice(2, sign);
-      if (has(join(openers, closers), sign) || lexicon_.find_literal(twice) != none || holds_opener(lexicon_, twice) ||
+      if (has(join(openers, closers), sign) || lexicon_.find_literal(twice) != none ||
+          holds_opener(lexicon_, twice) ||
           !questioner_.accepts(filled(pattern, join(own, U" ", sign, U" ", sign))) ||
           questioner_.accepts(filled(pattern, join(own, U" ", twice))))
         continue;
@@ -311,7 +315,8 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
   if (lexicon.number() == none && lexicon.find_literal(U"1") == none) add_kind(U"1");
   if (lexicon.name() == none) add_kind(U"zqa");
   for (const char32_t sign : signs) {
-    if (!lexicon.blanks.contains(sign) && (!lexicon.lines.joined || sign != line_joiner[0])) add({sign}, is_large(study) ? 0.4 : 0.1);
+    if (!lexicon.blanks.contains(sign) && (!lexicon.lines.joined || sign != line_joiner[0]))
+      add({sign}, is_large(study) ? 0.4 : 0.1);
   }
 }
 

@@ -81,23 +81,23 @@ struct Nonterminal {
   std::vector<StateId> states;  // sorted
   bool alive = true;
   bool called = false;
-  std::vector<Context> contexts;  // these define the meaning
-  std::vector<Context> voters;    // if any: places in the seeds that take expressions
+  std::vector<Context> contexts;    // these define the meaning
+  std::vector<Context> voters;      // if any: places in the seeds that take expressions
   std::vector<Sentence> witnesses;  // if any: real phrases, of which each call must take one
-  Sentence separators;            // tokens that they have voted to end a phrase
-  Sentence plain;                 // what stands for any operand in their votes
-  Context home;                   // a short sentence around a live call, made by `caller`
+  Sentence separators;              // tokens that they have voted to end a phrase
+  Sentence plain;                   // what stands for any operand in their votes
+  Context home;                     // a short sentence around a live call, made by `caller`
   StateId caller = none;
   std::vector<StateId> poor_callers;  // whose place takes too little to be a home
-  std::vector<bool> firsts;     // by token: whether a phrase may start with it
-  std::vector<Sentence> marks;  // phrases that once told a wrong call of it from a right one
+  std::vector<bool> firsts;           // by token: whether a phrase may start with it
+  std::vector<Sentence> marks;        // phrases that once told a wrong call of it from a right one
   NonterminalId family =
-      none;              // the nonterminal that this one was first copied from, if much alike
+      none;  // the nonterminal that this one was first copied from, if much alike
   Token closer = none;
-  Token bracket = none;  // if set, each phrase is one pair of these brackets
+  Token bracket = none;   // if set, each phrase is one pair of these brackets
   bool anchored = false;  // it lives without a call
-  bool retired = false;  // it gets no new calls
-  std::string name;      // only where an author gave one
+  bool retired = false;   // it gets no new calls
+  std::string name;       // only where an author gave one
   std::uint64_t changed = 0;
 };
 

@@ -12,7 +12,7 @@ namespace gramlearn::learning {
 
 // What is known about tokens beyond the lexicon. Each part may still be empty.
 struct Details {
-  std::map<Token, std::unique_ptr<Spelling>> spellings;
+  Spellings spellings;
   std::map<std::size_t, NonterminalId> interpolated;  // by quote
   std::map<Token, CharSet> apart;
   std::map<Token, CharSet> touch;

@@ -51,10 +51,10 @@ Token Scanner::longest_literal(TextView text) const {
 Sentence Scanner::without_optional_newlines(Span sentence) const {
   Sentence kept;
   for (std::size_t at = 0; at < sentence.size(); ++at) {
-    const bool needless = lexicon_.alphabet[sentence[at]].ends_line &&
-                          (at + 1 == sentence.size()
-                               ? chart_of(network_, kept).accepted()
-                               : chart_of(network_, kept).readable()[sentence[at + 1]]);
+    const bool needless =
+        lexicon_.alphabet[sentence[at]].ends_line &&
+        (at + 1 == sentence.size() ? chart_of(network_, kept).accepted()
+                                   : chart_of(network_, kept).readable()[sentence[at + 1]]);
     if (!needless) kept += sentence[at];
   }
   return kept;

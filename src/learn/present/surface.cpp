@@ -65,7 +65,8 @@ void Surface::mend(const Scanned& text, Scanner& scanner) {
   const auto changed = [&](const std::vector<bool>& made) {
     std::vector<Text> result = text.parts;
     for (std::size_t change = 0; change < changes.size(); ++change) {
-      for (const std::size_t at : changes[change]) result[at] = made[change] ? plain[at] : result[at];
+      for (const std::size_t at : changes[change])
+        result[at] = made[change] ? plain[at] : result[at];
     }
     return result;
   };
@@ -82,7 +83,9 @@ void Surface::mend(const Scanned& text, Scanner& scanner) {
   const auto place_of = [&](std::size_t at) {
     return Context{joined(std::span(parts).first(at)), joined(std::span(parts).subspan(at + 1))};
   };
-  const auto token_before = [&](std::size_t at) { return at == 0 ? none : text.visible[(at - 1) / 2]; };
+  const auto token_before = [&](std::size_t at) {
+    return at == 0 ? none : text.visible[(at - 1) / 2];
+  };
   for (const std::size_t at : culprits) {
     if (at % 2 == 1 || at == 0 || at + 1 == parts.size()) continue;
     const char32_t next = parts[at + 1][0];
@@ -91,7 +94,8 @@ void Surface::mend(const Scanned& text, Scanner& scanner) {
                      details_.spellings.contains(token_before(at));
     if (parts[at].empty() && !odd && keep_apart(token_before(at), next)) return;
     if (!plain[at].empty() || parts[at].empty()) continue;
-    if (!contacts_.contains({token_before(at), kin_of(next), false}) && is_frequent(key_of(token_before(at), next), 2))
+    if (!contacts_.contains({token_before(at), kin_of(next), false}) &&
+        is_frequent(key_of(token_before(at), next), 2))
       details_.glue[token_before(at)] |= CharSet(next);
     return;
   }
@@ -148,7 +152,8 @@ void Surface::mend_gap(const Context& place, const Text& gap, Token left, Scanne
   }
   const std::size_t body = begin + comment->open.size();
   const std::size_t end = least.find(comment->close.empty() ? U"\n" : comment->close, body);
-  if (comment->close.empty() && place.right.empty() && questioner_.accepts(place.around(least + U"\n"))) {
+  if (comment->close.empty() && place.right.empty() &&
+      questioner_.accepts(place.around(least + U"\n"))) {
     comment->needs_newline = true;
   } else if (body < std::min(end, least.size())) {
     mend_quote(*comment, TextView(least).substr(body, end - body));
@@ -186,7 +191,8 @@ void Surface::mend_spelling(const Context& place, const Text& spelling, Token to
     if (least.size() == delimiters && !quote.shown_empty && is_frequent(key_of(token), 3))
       quote.may_be_empty = false;
     if (alone && least.size() > delimiters)
-      mend_quote(quote, TextView(least).substr(quote.bare ? 0 : quote.open.size(), least.size() - delimiters));
+      mend_quote(quote, TextView(least).substr(quote.bare ? 0 : quote.open.size(),
+                                               least.size() - delimiters));
     return;
   }
   const auto known = details_.spellings.find(token);
@@ -210,12 +216,17 @@ void Surface::narrow_kinds() {
       const Sentence sentence = context.around({&token, 1});
       const Text pattern = lexicon_.pattern(sentence, context.left.size());
       const std::vector<Text> some = spread_of(spellings, 3);
-      const auto is_refused = [&](const Text& text) { return !questioner_.accepts(filled(pattern, text)); };
-      if (std::ranges::count_if(some, is_refused) >= 2 && study_.valid(sentence)) refusing.emplace_back(move, pattern);
+      const auto is_refused = [&](const Text& text) {
+        return !questioner_.accepts(filled(pattern, text));
+      };
+      if (std::ranges::count_if(some, is_refused) >= 2 && study_.valid(sentence))
+        refusing.emplace_back(move, pattern);
     }
     if (refusing.empty()) continue;
     TokenType narrow = lexicon_[token];
-    std::erase_if(narrow.seen, [&](const Text& text) { return !questioner_.accepts(filled(refusing[0].second, text)); });
+    std::erase_if(narrow.seen, [&](const Text& text) {
+      return !questioner_.accepts(filled(refusing[0].second, text));
+    });
     Traits traits = lexicon_.alphabet[token];
     traits.also = token;
     const Token kind = lexicon_.add(std::move(narrow), traits);

@@ -33,7 +33,7 @@ class Surface {
   Details& details_;
   const CharSet& shown_;
   std::set<std::tuple<Token, CharSet, bool>> contacts_;  // in seeds: with whether they touch
-  std::map<Token, std::vector<Text>> misplaced_;          // spellings that only some places refuse
+  std::map<Token, std::vector<Text>> misplaced_;         // spellings that only some places refuse
 };
 
 }  // namespace gramlearn::learning

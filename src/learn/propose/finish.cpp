@@ -40,7 +40,8 @@ class Finisher {
     const bool homeless = !placed_[added_[0]];
     const std::uint64_t usual = keyword ? 60 + (homeless ? alphabet_.size() + 4 * known : known)
                                         : 40 + (homeless ? 2 * known : known / 2);
-    limit_ = study_.informant.cost() + static_cast<std::uint64_t>(static_cast<double>(usual) * std::max(value_, 0.5));
+    limit_ = study_.informant.cost() +
+             static_cast<std::uint64_t>(static_cast<double>(usual) * std::max(value_, 0.5));
     if (alphabet_[added_[0]].ends_line && is_mere_break()) return std::nullopt;
     if (std::optional<Sentence> wrapped = try_wrapping()) return wrapped;
     if (std::optional<Sentence> list = try_items()) return list;
@@ -146,25 +147,28 @@ class Finisher {
   }
 
   bool holds(const Sentence& sentence) {
-    return alphabet_.balanced(sentence) && study_.informant.is_normal(sentence) && study_.valid(sentence);
+    return alphabet_.balanced(sentence) && study_.informant.is_normal(sentence) &&
+           study_.valid(sentence);
   }
 
   // That a line goes on after a token is no syntax, and is found later for all its places at once.
   bool is_mere_break() {
     const Traits* last = head_.empty() ? nullptr : &alphabet_[head_.back()];
     const auto ends = [&](const Sentence& tail) { return holds(join(head_, added_, tail)); };
-    return last != nullptr && last->role != Traits::Role::open && !last->closes && ends(tails_[0]) &&
-           std::none_of(tails_.begin() + 1, tails_.end(), [&](const Sentence& tail) {
-             return ends(tail) && !holds(head_ + tail);
-           });
+    return last != nullptr && last->role != Traits::Role::open && !last->closes &&
+           ends(tails_[0]) &&
+           std::none_of(tails_.begin() + 1, tails_.end(),
+                        [&](const Sentence& tail) { return ends(tail) && !holds(head_ + tail); });
   }
 
   // New brackets often hold what could stand there without them.
   std::optional<Sentence> try_wrapping() {
     const Token closer = alphabet_[added_[0]].closer;
     const Sentence& exit = network_[state_].exit;
-    for (std::size_t size = 1; closer != none && size <= std::min<std::size_t>(exit.size(), 4); ++size) {
-      const Sentence sentence = join(head_, added_, spliced(exit, size, size, {&closer, 1}), context_.right);
+    for (std::size_t size = 1; closer != none && size <= std::min<std::size_t>(exit.size(), 4);
+         ++size) {
+      const Sentence sentence =
+          join(head_, added_, spliced(exit, size, size, {&closer, 1}), context_.right);
       if (alphabet_.balanced(exit.substr(0, size)) && holds(sentence)) return sentence;
     }
     return std::nullopt;
@@ -172,8 +176,10 @@ class Finisher {
 
   // A sign often parts the items of a list, and the longest that can be repeated is the whole one.
   std::optional<Sentence> try_items() {
-    for (auto item = items_.rbegin(); item != items_.rend() && alphabet_[added_[0]].role == Traits::Role::sign; ++item) {
-      if (Sentence sentence = join(head_, added_, *item, tails_[0]); holds(sentence)) return sentence;
+    for (auto item = items_.rbegin();
+         item != items_.rend() && alphabet_[added_[0]].role == Traits::Role::sign; ++item) {
+      if (Sentence sentence = join(head_, added_, *item, tails_[0]); holds(sentence))
+        return sentence;
     }
     return std::nullopt;
   }
@@ -187,7 +193,8 @@ class Finisher {
     });
     for (const Edge& edge : spread_of(siblings, 12)) {
       for (const Sentence& rest : {network_[edge.to].exit, network_.onward(edge)}) {
-        if (Sentence sentence = join(head_, added_, rest, context_.right); holds(sentence)) return sentence;
+        if (Sentence sentence = join(head_, added_, rest, context_.right); holds(sentence))
+          return sentence;
       }
     }
     return std::nullopt;
@@ -247,7 +254,8 @@ class Finisher {
                               [&](const Sentence& tail) { return tail.starts_with(token); }))
         rating -= 0.5;
       if (study_.oddity({&token, 1}) > 0) rating += 0.3;
-      if (added_.size() == 1 && traits.role == Traits::Role::keyword && network_.reader(state_, token) != nullptr)
+      if (added_.size() == 1 && traits.role == Traits::Role::keyword &&
+          network_.reader(state_, token) != nullptr)
         rating = std::min(rating, 2.0);
       if (has(named, token) && uses == 0) rating -= named.size() <= 3 ? 10 : 4;
       order.push_back({rating, token, longer[token] && !has(named, token)});

@@ -25,14 +25,17 @@ Guesses::Guesses(Study& study)
     const Label& label = move.label;
     if (!seen.insert(key_of(label.callee, label.tokens, move.to)).second) continue;
     moves_[network_[move.from].owner].push_back(move);
-    if (!alphabet_.characters && label.tokens.size() == 1 && alphabet_[label.tokens[0]].role == Traits::Role::sign &&
+    if (!alphabet_.characters && label.tokens.size() == 1 &&
+        alphabet_[label.tokens[0]].role == Traits::Role::sign &&
         !has(separators_, label.tokens[0]) && closes_next(network_[move.from]) &&
- ways_to(network_, {move.from}).contains(move.to))
+        ways_to(network_, {move.from}).contains(move.to))
       add_once(separators_, label.tokens[0]);
     std::map<std::uint32_t, Token> firsts;
     for (const Token token : label.tokens) {
       // A keyword that passes for a name has not found its own place by that.
-      if (alphabet_[token].role == Traits::Role::keyword && stands_for_name(label) && study.oddity({&token, 1}) > 0) continue;
+      if (alphabet_[token].role == Traits::Role::keyword && stands_for_name(label) &&
+          study.oddity({&token, 1}) > 0)
+        continue;
       ++placed_[token];
       const Token first = firsts.try_emplace(alphabet_[token].group, token).first->second;
       if (label.tokens.size() <= widths[token]) continue;
@@ -60,7 +63,8 @@ Guesses::Guesses(Study& study)
     callees_.push_back({rule, study.probes(rule, 3)});
   }
   chunks_ = study.evidence.chunks;
-  for (const StateId id : alphabet_.characters ? std::vector<StateId>() : network_.live_states()) add_synonyms(id);
+  for (const StateId id : alphabet_.characters ? std::vector<StateId>() : network_.live_states())
+    add_synonyms(id);
 }
 
 // Two steps that lead where one does may do so wherever that one stands.
@@ -70,7 +74,8 @@ void Guesses::add_synonyms(StateId id) {
     if (middle.edges.size() != 1 || middle.final) continue;
     for (const Edge& rival : network_[id].edges) {
       if (rival.to == middle.edges[0].to)
-        add_once(chunks_, Chunk{.phrase = first.label.sample + middle.edges[0].label.sample, .displaced = rival.label.sample.substr(0, 1)});
+        add_once(chunks_, Chunk{.phrase = first.label.sample + middle.edges[0].label.sample,
+                                .displaced = rival.label.sample.substr(0, 1)});
     }
   }
 }
@@ -102,7 +107,8 @@ double Guesses::probe_prior(const Place& place, Token token) const {
   const double company = 1 + std::min(kin, 8.0) + (after_keyword ? 1 : 0);
   // What stands in brackets is most often a list, and so is what has had a separator.
   const bool last_in_brackets = place.own() && closes_next(state);
-  if (has(separators_, token) && (last_in_brackets || (has(place.access, token) && last != token))) return 0.3;
+  if (has(separators_, token) && (last_in_brackets || (has(place.access, token) && last != token)))
+    return 0.3;
   if (placed_[token] == 0)
     return (has(homeless_, token) || traits.role == Traits::Role::open ? 0.002 : 0.001) * company *
            company;
@@ -140,7 +146,8 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
     if (alphabet_.characters && traits.group != 0 && !alphabet_.flat) continue;
     if (!items.empty()) {
       for (const Sentence& item : items) {
-        double scale = &item == items.data() ? 0.01 : (traits.role == Traits::Role::sign ? 0.005 : 0);
+        double scale =
+            &item == items.data() ? 0.01 : (traits.role == Traits::Role::sign ? 0.005 : 0);
         if (has(separators_, token)) scale = 0.2;
         offer({Kind::repeat, token + item, place.state, scale * prior, token, traits.group});
       }
@@ -165,10 +172,17 @@ void Guesses::doubts(const Place& place, const Offer& offer) const {
   };
   for (Token token = 0; token < alphabet_.size(); ++token) {
     const Token name = alphabet_[token].also;
-    if (name == none || alphabet_[token].role != Traits::Role::keyword || prior_of(token) == 0) continue;
+    if (name == none || alphabet_[token].role != Traits::Role::keyword || prior_of(token) == 0)
+      continue;
     for (const Edge& edge : network_[place.state].edges) {
       if (!takes(edge.label, name)) continue;
-      offer({Guess::Kind::doubt, {&token, 1}, edge.to, 0.001 * prior_of(token) * (1 + std::min(static_cast<double>(keywords), 8.0)), token, alphabet_[token].group, placed_[token] == 0});
+      offer({Guess::Kind::doubt,
+             {&token, 1},
+             edge.to,
+             0.001 * prior_of(token) * (1 + std::min(static_cast<double>(keywords), 8.0)),
+             token,
+             alphabet_[token].group,
+             placed_[token] == 0});
       break;
     }
   }
@@ -199,7 +213,9 @@ void Guesses::swaps(const Place& place, const Offer& offer) const {
       } else {
         // Where a name could stand too, no probe finds a keyword.
         const bool hidden = present.also != none && traits.also == present.also;
-        prior *= hidden || (leaders_[token] != none && label.reads(leaders_[token])) ? 20 : std::min(size, 5.0);
+        prior *= hidden || (leaders_[token] != none && label.reads(leaders_[token]))
+                     ? 20
+                     : std::min(size, 5.0);
       }
       // Each edge has a fate of its own.
       offer({Kind::swap,
@@ -217,8 +233,10 @@ void Guesses::links(const Place& place, const std::vector<bool>& readable,
   const State& state = network_[place.state];
   const double scale = alphabet_.characters ? 2 : 1;
   const Token bracket = network_.rule(state.owner).bracket;
-  const Sentence closer = bracket == none ? Sentence() : Sentence{network_.rule(state.owner).closer};
-  if (!state.final) offer({Kind::end, closer, none, (bracket == none ? 0.05 : 0.1) * scale, bracket, 0});
+  const Sentence closer =
+      bracket == none ? Sentence() : Sentence{network_.rule(state.owner).closer};
+  if (!state.final)
+    offer({Kind::end, closer, none, (bracket == none ? 0.05 : 0.1) * scale, bracket, 0});
   const auto moves = moves_.find(state.owner);
   const auto is_near = [&](StateId id) {
     return std::ranges::count(state.edges, id, &Edge::to) > 0 || id == place.state ||
@@ -244,14 +262,19 @@ void Guesses::links(const Place& place, const std::vector<bool>& readable,
 
 void Guesses::siblings(const Place& place, const Offer& offer) const {
   const std::vector<Edge>& edges = network_[place.state].edges;
-  for (const Edge& special : place.own() && !alphabet_.characters ? std::span(edges) : std::span<const Edge>()) {
+  for (const Edge& special :
+       place.own() && !alphabet_.characters ? std::span(edges) : std::span<const Edge>()) {
     const State& after = network_[special.to];
-    for (const Edge& edge : after.parent == place.state ? std::span(edges) : std::span<const Edge>()) {
-      const auto is_new = [&](const Edge& way) { return network_.edge_for(edge.to, way.label) == nullptr; };
+    for (const Edge& edge :
+         after.parent == place.state ? std::span(edges) : std::span<const Edge>()) {
+      const auto is_new = [&](const Edge& way) {
+        return network_.edge_for(edge.to, way.label) == nullptr;
+      };
       if (2 * std::ranges::count_if(after.edges, is_new) > std::ssize(after.edges)) continue;
       for (const Edge& way : after.edges) {
         if (is_new(way))
-          offer({Kind::sibling, edge.label.sample + way.label.sample, way.to, 0.1, key_of(edge.to, way.label.sample), 0});
+          offer({Kind::sibling, edge.label.sample + way.label.sample, way.to, 0.1,
+                 key_of(edge.to, way.label.sample), 0});
       }
     }
   }
@@ -276,7 +299,8 @@ void Guesses::calls(const Place& place, const Offer& offer) const {
       if (!study_.informant.locates())
         offer({Kind::call, phrase, place.state, 0.01, item, callee.rule});
       for (const StateId to : targets)
-        offer({Kind::call, phrase, to, familiar ? 2 : (group ? 0.02 : 0.1), item + 1, callee.rule + 1000});
+        offer({Kind::call, phrase, to, familiar ? 2 : (group ? 0.02 : 0.1), item + 1,
+               callee.rule + 1000});
     }
   }
 }

@@ -10,17 +10,17 @@ namespace gramlearn::learning {
 // Something that might follow a place: `middle`, and then the exit of the state `resume`, if any.
 struct Guess {
   enum class Kind : std::uint8_t {
-    probe,   // a token, with no idea of what follows; needs a parser that says where it stopped
-    doubt,   // a keyword in the place of the name that it may also be; it holds if it is refused
-    swap,    // a token in the place of an edge's own
-    insert,  // a token, and then the place's own exit
-    repeat,  // a token, and then what led to the place, or a first edge, once more
-    end,     // the end of the phrase
-    link,    // an edge of another state
-    sibling, // an edge, and then what follows another edge beside it
-    call,    // a phrase of a nonterminal, where its shortest phrase stands or nothing does
-    chunk,   // what an example added elsewhere
-    recast,  // the same, with keywords that have no place yet
+    probe,    // a token, with no idea of what follows; needs a parser that says where it stopped
+    doubt,    // a keyword in the place of the name that it may also be; it holds if it is refused
+    swap,     // a token in the place of an edge's own
+    insert,   // a token, and then the place's own exit
+    repeat,   // a token, and then what led to the place, or a first edge, once more
+    end,      // the end of the phrase
+    link,     // an edge of another state
+    sibling,  // an edge, and then what follows another edge beside it
+    call,     // a phrase of a nonterminal, where its shortest phrase stands or nothing does
+    chunk,    // what an example added elsewhere
+    recast,   // the same, with keywords that have no place yet
   };
 
   Kind kind;
@@ -72,7 +72,7 @@ class Guesses {
   // By token: the first token of the widest set that it is in. Most of a set share their places.
   Sentence leaders_;
   Sentence separators_;  // signs that lead back to the start of an item
-  Sentence homeless_;  // keywords that are known to exist, and stand nowhere yet
+  Sentence homeless_;    // keywords that are known to exist, and stand nowhere yet
   std::vector<Callee> callees_;
   std::vector<Chunk> chunks_;
   std::map<NonterminalId, std::vector<Move>> moves_;  // one for each label and target

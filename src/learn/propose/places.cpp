@@ -7,7 +7,8 @@ namespace {
 constexpr std::size_t hub = 7;
 
 // The places along the construct that starts at `head`, up to the next hub.
-void follow_construct(const Network& network, const Traffic& traffic, const Place& head, std::vector<Place>& places) {
+void follow_construct(const Network& network, const Traffic& traffic, const Place& head,
+                      std::vector<Place>& places) {
   const std::size_t max_places = network.alphabet().characters ? 2 : 9;
   std::vector<Place> found{head};
   for (std::size_t at = 0; at < found.size() && found.size() < max_places; ++at) {
@@ -18,17 +19,20 @@ void follow_construct(const Network& network, const Traffic& traffic, const Plac
       // A state that does not hang on this one is reached by an edge that starts a search of its
       // own.
       const bool onward = network[edge.to].parent == place.state || edge.to == state.heir ||
- (!network.alphabet().characters && !edge.label.is_call() && edge.label.tokens.size() == 1 && network.alphabet()[edge.label.tokens[0]].role == Traits::Role::sign);
+                          (!network.alphabet().characters && !edge.label.is_call() &&
+                           edge.label.tokens.size() == 1 &&
+                           network.alphabet()[edge.label.tokens[0]].role == Traits::Role::sign);
       if (onward && std::ranges::count(found, edge.to, &Place::state) == 0)
-        found.push_back({edge.to, place.access + edge.label.sample, head.weight * 0.7, place.flow * traffic.chance(place.state, edge.label)});
+        found.push_back({edge.to, place.access + edge.label.sample, head.weight * 0.7,
+                         place.flow * traffic.chance(place.state, edge.label)});
     }
   }
   places.insert(places.end(), found.begin(), found.end());
 }
 
 // A keyword that may also be a name shows what it is only in what can follow it.
-void add_soft_keywords(const Network& network, const Traffic& traffic, const std::vector<StateId>& states,
-                       std::vector<Place>& places) {
+void add_soft_keywords(const Network& network, const Traffic& traffic,
+                       const std::vector<StateId>& states, std::vector<Place>& places) {
   const Alphabet& alphabet = network.alphabet();
   for (const StateId id : states) {
     const State& state = network[id];
@@ -45,7 +49,8 @@ void add_soft_keywords(const Network& network, const Traffic& traffic, const std
 }
 
 // Two constructs that share small brackets may have only that little in common.
-void add_other_callers(const Network& network, const Traffic& traffic, NonterminalId id, std::vector<Place>& places) {
+void add_other_callers(const Network& network, const Traffic& traffic, NonterminalId id,
+                       std::vector<Place>& places) {
   const Nonterminal& rule = network.rule(id);
   if (rule.bracket == none || rule.states.size() > 8) return;
   std::map<std::pair<StateId, Token>, std::pair<double, Context>> callers;
@@ -60,15 +65,20 @@ void add_other_callers(const Network& network, const Traffic& traffic, Nontermin
     }
     const double flow = traffic.visits(call.from) * traffic.chance(call.from, call.label);
     for (const Token last : lasts) {
-      auto& [most, best] = callers[{call.to, network.alphabet()[last].role == Traits::Role::keyword ? last : none}];
-      if (flow > most) std::tie(most, best) = std::pair(flow, Context{context.left.substr(0, context.left.size() - 1) + last, context.right});
+      auto& [most, best] =
+          callers[{call.to, network.alphabet()[last].role == Traits::Role::keyword ? last : none}];
+      if (flow > most)
+        std::tie(most, best) = std::pair(
+            flow, Context{context.left.substr(0, context.left.size() - 1) + last, context.right});
     }
   }
   for (const auto& [key, caller] : callers) {
     const auto& [flow, context] = caller;
-    for (const StateId state : context == rule.home || callers.size() > 16 ? std::vector<StateId>() : rule.states) {
+    for (const StateId state :
+         context == rule.home || callers.size() > 16 ? std::vector<StateId>() : rule.states) {
       if (network[state].final || network.is_start(state)) continue;
-      places.push_back({state, network[state].access, 0.5, flow * traffic.visits(state) / traffic.visits(rule.start), context, true});
+      places.push_back({state, network[state].access, 0.5,
+                        flow * traffic.visits(state) / traffic.visits(rule.start), context, true});
     }
   }
 }
@@ -87,7 +97,9 @@ std::vector<Sentence> items_before(const Network& network, const Place& place, s
   for (auto step = path.rbegin(); step != path.rend() && steps > 0; ++step, --steps) {
     const Label& label = step->move.label;
     text.insert(0, step->text);
-    if (network.alphabet().balanced(text) && (!items.empty() || label.is_call() || label.tokens.size() > 1 || network.alphabet()[label.sample[0]].role == Traits::Role::open))
+    if (network.alphabet().balanced(text) &&
+        (!items.empty() || label.is_call() || label.tokens.size() > 1 ||
+         network.alphabet()[label.sample[0]].role == Traits::Role::open))
       items.push_back(text);
   }
   return items;
@@ -113,17 +125,23 @@ std::vector<Place> places_of(const Study& study, const Traffic& traffic) {
       // After a keyword that could be a name, what follows a name hides the rest.
       const bool soft = alphabet[label.sample[0]].also != none && !label.is_call();
       if (!first && !soft && from.edges.size() >= hub && !alphabet.characters) continue;
-      const auto flow = [&](const Label& part) { return traffic.visits(move.from) * traffic.chance(move.from, part); };
+      const auto flow = [&](const Label& part) {
+        return traffic.visits(move.from) * traffic.chance(move.from, part);
+      };
       // A loop comes back to where it was.
       const bool loops = from.access.starts_with(network[id].access) && !alphabet.characters;
-      follow_construct(network, traffic, {id, from.access + label.sample, loops ? 0.2 : 0.6, flow(label)}, places);
+      follow_construct(network, traffic,
+                       {id, from.access + label.sample, loops ? 0.2 : 0.6, flow(label)}, places);
       // A name may begin more than an expression, as a key or a label does.
       if (label.is_call() && !network.rule(label.callee).plain.empty() && !loops)
-        places.push_back({id, from.access + network.rule(label.callee).plain, 0.6, flow(label) / 2});
+        places.push_back(
+            {id, from.access + network.rule(label.callee).plain, 0.6, flow(label) / 2});
       for (const Token token : first ? label.tokens : Sentence()) {
         const bool keyword = alphabet[token].role == Traits::Role::keyword;
         if (label.tokens.size() <= (keyword || alphabet.characters ? 24U : 4U))
-          follow_construct(network, traffic, {id, from.access + token, label.tokens.size() <= 4 ? 0.7 : 0.3, flow(Label::of(token))},
+          follow_construct(network, traffic,
+                           {id, from.access + token, label.tokens.size() <= 4 ? 0.7 : 0.3,
+                            flow(Label::of(token))},
                            places);
       }
     }
@@ -134,7 +152,8 @@ std::vector<Place> places_of(const Study& study, const Traffic& traffic) {
     return !seen.insert(key_of(place.state, place.access)).second;
   });
   for (Place& place : places) place.context = study.home(network[place.state].owner, place.access);
-  for (const NonterminalId rule : network.live_rules()) add_other_callers(network, traffic, rule, places);
+  for (const NonterminalId rule : network.live_rules())
+    add_other_callers(network, traffic, rule, places);
   return places;
 }
 

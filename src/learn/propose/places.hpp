@@ -13,7 +13,7 @@ struct Place {
   Sentence access;
   double weight = 1;  // how likely it is to differ from the state's own access, which has 1
 
-  double flow = 1;    // how often a real input is likely to pass here
+  double flow = 1;  // how often a real input is likely to pass here
 
   Context context;    // around the state's nonterminal
   bool away = false;  // that is not its home

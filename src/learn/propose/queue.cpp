@@ -15,7 +15,9 @@ constexpr std::size_t batch_size = 32;
 double worth_of(Guess::Kind kind, double prior, const Alphabet& alphabet) {
   if (alphabet.characters && (kind == Guess::Kind::link || kind == Guess::Kind::end)) return 20;
   if (alphabet.characters && kind == Guess::Kind::swap) return prior >= 0.05 ? 40 : 1;
-  return kind == Guess::Kind::probe || kind == Guess::Kind::doubt || kind == Guess::Kind::end ? 12 : (kind == Guess::Kind::recast ? 6 : 1);
+  return kind == Guess::Kind::probe || kind == Guess::Kind::doubt || kind == Guess::Kind::end
+             ? 12
+             : (kind == Guess::Kind::recast ? 6 : 1);
 }
 
 std::uint64_t count_tokens(const Network& network) {
@@ -28,7 +30,8 @@ std::uint64_t count_tokens(const Network& network) {
 }
 
 std::uint64_t place_key(const Network& network, const Place& place) {
-  return key_of(network[place.state].owner, place.access, place.away ? Span(place.context.left) : Span());
+  return key_of(network[place.state].owner, place.access,
+                place.away ? Span(place.context.left) : Span());
 }
 
 }  // namespace
@@ -45,8 +48,7 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
   std::vector<Entry> entries;
   for (std::uint32_t at = 0; at < places_.size(); ++at) {
     const std::uint64_t place = place_key(network, places_[at]);
-    const Sentence prefix =
-        places_[at].context.left + places_[at].access;
+    const Sentence prefix = places_[at].context.left + places_[at].access;
     const std::vector<bool> readable = chart_of(network, prefix).readable();
     const State& state = network[places_[at].state];
     const double value = places_[at].value();
@@ -63,10 +65,8 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
       const int hint = !probe || expected.empty() ? 0 : (has(expected, guess.middle[0]) ? 2 : 1);
       const double prior = (hint == 2 ? 0.3 : guess.prior) * places_[at].weight;
       const double worth = worth_of(guess.kind, prior, network.alphabet()) *
-                           (network.alphabet().characters ? 1 : value) *
-                           (guess.fresh ? 3 : 1);
-      if ((prior * worth * max_lift < floor && !probe) ||
-          (probe && readable[guess.middle[0]]))
+                           (network.alphabet().characters ? 1 : value) * (guess.fresh ? 3 : 1);
+      if ((prior * worth * max_lift < floor && !probe) || (probe && readable[guess.middle[0]]))
         return;
       const std::uint64_t key = key_of(
           place, guess.middle, guess.resume == none ? 0 : key_of(network[guess.resume].exit));
@@ -75,12 +75,14 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
         return;
       }
       const Yield::Features features{
-          yield_.feature(key_of(guess.kind)), yield_.feature(key_of(guess.kind, 1, guess.item)),
+          yield_.feature(key_of(guess.kind)),
+          yield_.feature(key_of(guess.kind, 1, guess.item)),
           yield_.feature(key_of(guess.kind, 2, place)),
           yield_.feature(key_of(guess.kind, 3, place, guess.group)),
           yield_.feature(key_of(guess.kind, 4, places_[at].own(), places_[at].away, guess.fresh,
                                 probe ? guess.group : 0, std::ilogb(guess.prior) + 64)),
-          yield_.feature(key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0))};
+          yield_.feature(key_of(guess.kind, 5, hint,
+                                hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0))};
       Entry entry{0,
                   guess.kind,
                   at,
@@ -89,7 +91,9 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
                   prior,
                   worth,
                   key,
-                  probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0, features, probe && network.alphabet()[guess.middle[0]].prior >= 1};
+                  probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
+                  features,
+                  probe && network.alphabet()[guess.middle[0]].prior >= 1};
       if ((entry.chance = chance_of(entry)) < floor) return;
       entry.middle = guess.middle;
       entries.push_back(std::move(entry));
@@ -121,7 +125,8 @@ bool Queue::is_open_question(const Entry& entry) {
     return false;
   const Context context = context_of(entry);
   const Sentence phrase = phrase_of(entry);
-  if (entry.kind == Guess::Kind::doubt) return network.reader(place.state, entry.middle[0]) == nullptr;
+  if (entry.kind == Guess::Kind::doubt)
+    return network.reader(place.state, entry.middle[0]) == nullptr;
   if (entry.kind != Guess::Kind::probe) {
     return (!phrase.empty() || network[place.state].owner == Network::root) &&
            network.alphabet().balanced(phrase) &&
@@ -162,10 +167,12 @@ bool Queue::learn_probe(const Entry& entry) {
   const std::array excuses{key_of(token), place_key(study_.network, place),
                            key_of(token, place.access.empty() ? none : place.access.back()),
                            key_of(none, place.access.empty() ? none : place.access.back())};
-  const bool after_keyword = !place.access.empty() &&
-                             study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword;
-  const int failures = std::max({unfinished_[excuses[0]], 2 * unfinished_[excuses[1]], 3 * unfinished_[excuses[2]],
-                                 after_keyword ? unfinished_[excuses[3]] : 0});
+  const bool after_keyword =
+      !place.access.empty() &&
+      study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword;
+  const int failures =
+      std::max({unfinished_[excuses[0]], 2 * unfinished_[excuses[1]], 3 * unfinished_[excuses[2]],
+                after_keyword ? unfinished_[excuses[3]] : 0});
   const std::uint64_t start = study_.informant.cost();
   const bool excused = failures >= 2 + 4 * place.value() || wasted_ > 3000 + start / 4;
   if (excused && !viable) return false;
@@ -206,7 +213,8 @@ double Queue::ask(const std::vector<Entry>& batch) {
       if (!probe) continue;
       dead_ends_.insert(key_of(place, entry.middle[0]));
       for (const Token token : reception->named) add_once(expected_[place], token);
-    } else if (is_open_question(entry) && (probe || doubt ? learn_probe(entry) : learn_guess(entry))) {
+    } else if (is_open_question(entry) &&
+               (probe || doubt ? learn_probe(entry) : learn_guess(entry))) {
       Yield::succeed(entry.features);
       if (entry.likeness != 0) refusals_[entry.likeness] -= 4;
       // A repair may take too much back, and asking again is free.
@@ -276,7 +284,8 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
     check_new_parts(study_);
     if (study_.network.alphabet().characters) explained_.clear();
     // A gain in an odd corner renews only a part of the patience.
-    latest_gain += static_cast<std::uint64_t>(std::min(*gains, 1.0) * static_cast<double>(study_.informant.cost() - latest_gain));
+    latest_gain += static_cast<std::uint64_t>(
+        std::min(*gains, 1.0) * static_cast<double>(study_.informant.cost() - latest_gain));
     if (on_checked) on_checked();
   }
   study_.grows_until = deadline;

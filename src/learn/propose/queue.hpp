@@ -50,7 +50,9 @@ class Queue {
   std::vector<Entry> gather(double floor);
   [[nodiscard]] double chance_of(const Entry& entry) const;
   [[nodiscard]] Sentence phrase_of(const Entry& entry) const;
-  [[nodiscard]] const Context& context_of(const Entry& entry) const { return places_[entry.place].context; }
+  [[nodiscard]] const Context& context_of(const Entry& entry) const {
+    return places_[entry.place].context;
+  }
   bool is_open_question(const Entry& entry);
   double ask(const std::vector<Entry>& batch);
   bool learn_guess(const Entry& entry);
@@ -67,7 +69,8 @@ class Queue {
   absl::flat_hash_set<std::uint64_t> asked_;
   absl::flat_hash_set<std::uint64_t> explained_;  // holds only until the hypothesis loses something
   absl::flat_hash_set<std::uint64_t> dead_ends_;  // places with a token that the parser stops at
-  absl::flat_hash_map<std::uint64_t, Sentence> expected_;  // by place: the tokens that messages name
+  absl::flat_hash_map<std::uint64_t, Sentence>
+      expected_;  // by place: the tokens that messages name
   absl::flat_hash_map<std::uint64_t, int> successes_;
   absl::flat_hash_map<std::uint64_t, int> refusals_;  // by likeness
   absl::flat_hash_map<std::uint64_t, int> unfinished_;
