@@ -82,10 +82,20 @@ class GapCloser {
     return holes;
   }
 
+  // Two items fit wherever one item of a list does, but a given rule is to keep its meaning.
+  [[nodiscard]] bool is_pair(NonterminalId rule, Span phrase) const {
+    const Chart chart(network_, network_.rule(rule).start, phrase);
+    for (std::size_t cut = 1; cut < phrase.size() && cut <= chart.reached(); ++cut) {
+      if (chart.ends_at(cut) && derives(network_, rule, phrase.substr(cut))) return true;
+    }
+    return false;
+  }
+
   // Beyond the defining contexts, most of a few calls must take the phrase too.
   bool holds(NonterminalId rule, const Sentence& phrase) {
     const Nonterminal& callee = network_.rule(rule);
-    if (!study_.is_normal(rule, phrase)) return false;
+    if (!study_.is_normal(rule, phrase) || (!callee.name.empty() && is_pair(rule, phrase)))
+      return false;
     if (!callee.voters.empty() && !network_.is_scoped(phrase))
       return is_operand(study_, rule, phrase);
     if (callee.retired || !study_.fits(rule, phrase)) return false;

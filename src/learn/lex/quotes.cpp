@@ -294,9 +294,9 @@ class BodyStudy {
     }
     if (digits.size() == 4 && escape.rest[0].contains('d') && !holds(head + U"d800")) {
       // Surrogates are valid only in pairs, if at all.
-      const CharSet hex = hex_digits();
-      const CharSet lead = CharSet('D') | CharSet('d');
-      const CharSet low = CharSet('C', 'F') | CharSet('c', 'f');
+      const CharSet hex = escape.rest[3];
+      const CharSet lead = (CharSet('D') | CharSet('d')) & escape.rest[0];
+      const CharSet low = (CharSet('C', 'F') | CharSet('c', 'f')) & hex;
       add_escape(letter, {.rest = {lead, CharSet('0', '7'), hex, hex}});
       if (holds(join(head, U"d83d", head, U"de00"))) {
         add_escape(letter, {.rest = {lead, hex - low - CharSet('0', '7'), hex, hex,

@@ -163,7 +163,10 @@ void Surface::mend_gap(const Context& place, const Text& gap, Token left, Scanne
 void Surface::mend_quote(Quote& quote, TextView body) {
   const std::size_t escape = quote.escape == 0 ? TextView::npos : body.find(quote.escape);
   if (escape < body.size() - 1 && is_frequent(key_of(quote.open, body.substr(escape, 2)), 3)) {
-    for (Escape& known : quote.escapes) known.first = known.first - CharSet(body[escape + 1]);
+    // One that has digits is refused for their value, and most values are good.
+    for (Escape& known : quote.escapes) {
+      if (known.rest.empty()) known.first = known.first - CharSet(body[escape + 1]);
+    }
     std::erase_if(quote.escapes, [](const Escape& known) { return known.first.empty(); });
   }
   for (const char32_t code : escape < body.size() ? TextView() : body) {

@@ -143,5 +143,25 @@ TEST(Learn, KeepsUniqueKeysGeneralAndReportsThem) {
   EXPECT_FALSE(unique(learned.stats.constraints[0].rejected));
 }
 
+TEST(Learn, NestsBlocksThatKeywordsOpenAndClose) {
+  const char* blocks = R"ebnf(
+%skip SPACE
+%reserved "if" "then" "fi" "while" "do" "od" "print"
+s ::= (NAME "=" e ";" | "print" e ";" | "if" e "then" s "fi" | "while" e "do" s "od")*
+e ::= t ("+" t)*
+t ::= NAME | "(" e ")"
+NAME ::= [a-z]+
+SPACE ::= [ \n]+
+)ebnf";
+  const Learned learned =
+      learn_from({"a = b;", "if a then print b + c; fi", "while (a) do b = c; print a; od",
+                  "if a + b then c = d; fi while c do print d; od"},
+                 sentences_of(blocks));
+  expect_verdicts(learned.grammar, {"while a do if b then while c do if d then fi od fi od"},
+                  {"if a then od", "while a do if b then od fi"});
+  EXPECT_EQ(refused_by(learned.grammar, read_ebnf(blocks)), 0);
+  EXPECT_EQ(refused_by(read_ebnf(blocks), learned.grammar), 0);
+}
+
 }  // namespace
 }  // namespace gramlearn::subjects

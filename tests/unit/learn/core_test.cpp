@@ -2,6 +2,7 @@
 
 #include "classroom.hpp"
 #include "learn/core/absorb.hpp"
+#include "learn/core/block.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/factor.hpp"
 #include "learn/core/operand.hpp"
@@ -138,6 +139,29 @@ TEST(Check, FindsALeakBetweenNeighboursAndAsksNothingTwice) {
   const std::uint64_t cost = room.cost();
   check_new_parts(room.study);
   EXPECT_EQ(room.cost(), cost);
+}
+
+TEST(Block, IsOneListOfStatementsForTheRootAndForBraces) {
+  const char* blocks = R"ebnf(
+    s ::= (e ";" | "P" e ";" | "B;" | "W" e "{" s "}")*
+    e ::= t ("+" t)*
+    t ::= [abc] | "(" e ")"
+  )ebnf";
+  Classroom room(blocks, R"(s ::= "")");
+  const std::vector<Sentence> seeds{U"Wa{P(b+c);}", U"P(a);Wb+a{a;B;}", U"c;Wc{Pa;Pb;}",
+                                    U"Wa{B;Pc;}"};
+  for (const Span seed : seeds) room.study.note_seed(seed);
+  find_operand(room.study, seeds, U"({");
+  check_new_parts(room.study);
+  find_block(room.study, seeds, {});
+  for (const Sentence& seed : seeds) {
+    learn_sentence(room.study, seed);
+    check_new_parts(room.study);
+  }
+  EXPECT_TRUE(std::ranges::any_of(room.study.network.live_rules(), [&](NonterminalId rule) {
+    return !room.study.network.rule(rule).witnesses.empty();
+  }));
+  room.expect({U"B;Wa{Wb{Wc{B;a;}}Pa;}"}, {U"Wa{a}", U"P{a;};"});
 }
 
 }  // namespace

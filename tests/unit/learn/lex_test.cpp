@@ -100,7 +100,7 @@ TEST(Quotes, HaveNumericEscapesWithTheirRanges) {
   const char* escapes = R"(TEXT ::= '"' ([^"\\] | "\\" ESCAPE)* '"'
 ESCAPE ::= ["\\] | [0-3] [0-7] [0-7] | "u" ([0-9a-cef] H | "d" [0-7]) H H  H ::= [0-9a-f])";
   expect_verdicts(learn_values(escapes, {R"(a = "b";)"}), {R"(a = "\377\ud7ff\ue000";)"},
-                  {R"(a = "\400";)", R"(a = "\18";)", R"(a = "\ud800";)"});
+                  {R"(a = "\400";)", R"(a = "\18";)", R"(a = "\ud800";)", R"(a = "\uD7FF";)"});
 }
 
 TEST(Quotes, HoldPhrasesWithFlagsAndFormats) {
@@ -266,6 +266,42 @@ TEST(Lines, NestBeyondTheSeedsAndReservedWordsAreNoNames) {
                   {"when a:\nsay b\n", "say a\n say b\n", "say a say b\n", "say\na\n"});
   expect_verdicts(grammar, {"say total\n", "say gotos\n", "say whenever\n"},
                   {"say goto\n", "say when\n", "sayhi\n"});
+}
+
+TEST(Quotes, MayHaveAnyEscapeCharacter) {
+  const Grammar grammar =
+      learn_values(R"x(TEXT ::= '"' ([^">\n] | ">" [">n])* '"')x",
+                   {"a = b;", R"(c = "one >" two"; d = (e);)", R"(f = "x>ny"; g = "plain";)"});
+  expect_verdicts(grammar, {R"(q = ">>>"\";)"}, {R"(q = ">";)", R"(q = "a>zb";)"});
+}
+
+TEST(Heading, ThatTheParserSkipsIsNoSyntax) {
+  const auto body = sentences_of(R"x(
+%skip SPACE
+s ::= (NAME "=" value ";")*
+value ::= NAME | "#" value | "(" value ")"
+NAME ::= [a-z]+
+SPACE ::= [ \n]+
+)x");
+  const Learned learned = learn_from(
+      {"#!/bin/tool\na = b;", "c = #d; e = (f);", "g = (#h);\ni = j;", "k = l;"},
+      [&](const std::string& text) {
+        return body(text.starts_with('#') ? text.substr(std::min(text.find('\n'), text.size()))
+                                          : text);
+      });
+  expect_verdicts(learned.grammar, {"x = ##(y); z = x;"}, {"#\nx", " # x = y;", "#\n= ="});
+  EXPECT_EQ(learned.stats.precision, 1.0);
+}
+
+TEST(Contacts, KeepACallsBracketOnItsName) {
+  const Learned learned =
+      learn_from({"a = f(b);", "c = g(h(d)); e = (k);", "m = n ;\np = q( r );"}, sentences_of(R"x(
+s ::= w (name w "=" w value w ";" w)*
+value ::= name | name? "(" w value w ")"
+name ::= [a-z]+
+w ::= [ \n]*
+)x"));
+  expect_verdicts(learned.grammar, {"x = ( y(( z )) );"}, {"x = y (z);"});
 }
 
 }  // namespace

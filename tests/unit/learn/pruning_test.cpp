@@ -1,0 +1,67 @@
+#include <gtest/gtest.h>
+
+#include "classroom.hpp"
+#include "learn/core/blame.hpp"
+#include "learn/core/prune.hpp"
+#include "learn/core/traffic.hpp"
+
+namespace gramlearn::learning {
+namespace {
+
+constexpr const char* commands = R"(s ::= ("P" [ab] "!"? ";" | "Q" [ab] ";" | "R;")*)";
+constexpr const char* leaky = R"(s ::= ([PQ] [ab] "!"? ";" | "R;")*)";
+
+void note_seeds(Classroom& room, std::initializer_list<Span> seeds) {
+  for (const Span seed : seeds) room.study.note_seed(seed);
+}
+
+TEST(Traffic, FollowsTheSeedsAndLeavesAShareToWhatTheyLack) {
+  Classroom room(commands, commands);
+  note_seeds(room, {U"Pa;Pb;Pa;", U"Pb;Pb;Qa;", U"Pa;Pa;"});
+  const Network& network = room.study.network;
+  const SeedCounts counts(room.study);
+  const Traffic traffic(room.study, network, counts);
+  const StateId start = network.rule(Network::root).start;
+  EXPECT_GT(traffic.chance(start, Label::of('P')), traffic.chance(start, Label::of('Q')));
+  EXPECT_GT(traffic.chance(start, Label::of('Q')), traffic.chance(start, Label::of('R')));
+  EXPECT_GT(traffic.chance(start, Label::of('R')), 0);
+  for (int count = 0; count < 50; ++count) {
+    const Sentence drawn = traffic.draw(room.study.random);
+    EXPECT_TRUE(room.study.explains(drawn)) << encode(drawn);
+  }
+}
+
+TEST(Blame, NamesTheChoiceThatARefusalNeedsAndNoneBesideIt) {
+  Classroom room(commands, leaky);
+  const std::vector<Move> moves =
+      choices_at_fault(room.study, U"Pa;R;Qb!;Pb;",
+                       [&](const Sentence& sentence) { return room.study.valid(sentence); });
+  Sentence blamed;
+  for (const Move& move : moves) blamed += move.label.sample;
+  EXPECT_TRUE(has(blamed, '!')) << encode(blamed);
+  EXPECT_EQ(blamed.find_first_of(U"PR"), Sentence::npos) << encode(blamed);
+}
+
+TEST(Pruner, MendsALeakAndKeepsWhatIsValidBesideIt) {
+  Classroom room(commands, leaky);
+  note_seeds(room, {U"Qa;Pb!;", U"R;Pa;"});
+  Pruner pruner(room.study);
+  pruner.repair({U"R;Qa!;", U"Qb!;Pa;"}, 4);
+  room.expect({U"Qb;Pa!;R;Pb;"}, {U"Qa!;", U"R;Qb!;"});
+}
+
+TEST(Pruner, SuspectsOnlyUnseenTokensThatSpoilTheirSamples) {
+  Classroom room(commands, R"(s ::= ([PQX] [ab] "!"? ";" | "R;")*)");
+  note_seeds(room, {U"Pa;Qb;"});
+  std::vector<Sentence> valid;
+  std::vector<Sentence> refused;
+  for (Sentence lead; lead.size() < 60; lead += U"Pa;") {
+    valid.push_back(lead + U"R;");
+    valid.push_back(lead + U"Qb;");
+    refused.push_back(lead + U"Xb;");
+  }
+  EXPECT_EQ(encode(spoilers(room.study, valid, refused)), "X");
+}
+
+}  // namespace
+}  // namespace gramlearn::learning
