@@ -136,6 +136,7 @@ def test_jobs_do_not_change_what_messages_teach():
         results.add((grammar(), stats()["queries"]))
     assert len(results) == 1
     assert parses(b'{"b": [[7], {"cd": -2.5e3}]}')
+    assert not parses(b'{"b": 1, 2}')
 
 
 @pytest.mark.parametrize("budget, reason", [("--max-queries", "query"), ("--max-seconds", "time")])

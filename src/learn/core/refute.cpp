@@ -206,8 +206,10 @@ class Refuter {
       study_.abandon(move);
       return true;
     }
-    // A small nonterminal is cheaper to spell out than to copy.
-    const bool small = (study_.probes(callee, none).size() < call_probes ||
+    // A small nonterminal is cheaper to spell out than to copy, while examples are generalised.
+    const bool generalises =
+        study_.stage == Study::Stage::growing || network_.alphabet().characters;
+    const bool small = ((generalises && study_.probes(callee, none).size() < call_probes) ||
                         takes_fragments(study_, rule_, place, callee)) &&
                        distinct_callers(network_, callee).size() > 1;
     if (!group && (small || (!votes.is_mostly_taken() && study_.stage == Study::Stage::growing))) {

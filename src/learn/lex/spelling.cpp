@@ -109,6 +109,12 @@ std::vector<bool> Spelling::valid(std::span<const Sentence> sentences) {
   return found;
 }
 
+void Spelling::offer(TextView text) {
+  if (spells(text) || !study_.valid(tokens_of(text))) return;
+  learn_example(study_, tokens_of(text));
+  check_new_parts(study_);
+}
+
 void Spelling::learn() {
   std::vector<Text> seen(lexicon_[token_].seen.begin(), lexicon_[token_].seen.end());
   std::ranges::stable_sort(seen, {}, &Text::size);
@@ -139,15 +145,16 @@ void Spelling::learn() {
   for (char32_t letter = 'a'; letter <= 'z'; ++letter) notations.push_back({'0', letter, '1'});
   const Text sign = seen.front().substr(0, is_sign(seen.front()[0]) ? 1 : 0);
   if (!lexicon_.free_layout || !is_digit(seen.front()[sign.size()])) notations.clear();
-  for (const Text& notation : notations) {
-    const Text text = sign + notation;
-    if (study_.explains(tokens_of(text)) || !study_.valid(tokens_of(text))) continue;
-    learn_example(study_, tokens_of(text));
-    check_new_parts(study_);
-  }
+  for (const Text& notation : notations) offer(sign + notation);
   // A bound on values, such as an exponent's, can use up one run without any gain in shape.
   for (const double floor : {0.002, Queue::likely}) {
     queue.run({patience, floor, 500 + 100 * study_.network.size()});
+  }
+  // A sign that only a guess has found is likely to go with every notation.
+  for (const Text& notation : notations) {
+    for (const Text lead : {U"-", U"+"}) {
+      if (spells(notation) && spells(lead + U'1')) offer(lead + notation);
+    }
   }
   for (int round = 0; round < 4 && check_at_random(study_, 2 * study_.network.size()) < 1;
        ++round) {

@@ -32,6 +32,7 @@ class Spelling final : private Informant {
   [[nodiscard]] bool may_be_own(TextView text) const;
   bool fits(TextView text, std::size_t first_pattern = 0);
   bool is_one_token(TextView text);
+  void offer(TextView text);
 
   Questioner& questioner_;
   const Lexicon& lexicon_;
