@@ -238,7 +238,9 @@ class Run {
       } else {
         precision_ = check_at_random(study_, 150 + 4 * study_.network.size());
       }
-      const bool lost = learn_seeds();
+      const bool uncovered =
+          (round == 1 || round == 2) && queue_.revisit(pruner.grown(), questioner_.queries() / 40);
+      const bool lost = learn_seeds() || uncovered;
       if ((!lexicon_.free_layout || round >= 5 || pruner.restore() == 0) && !lost &&
           *precision_ > 0.997)
         break;

@@ -308,6 +308,11 @@ bool is_operand(Study& study, NonterminalId rule, const Sentence& phrase) {
     if (derives(network, rule, Span(phrase).substr(at + 1)))
       separated = join(plain, phrase[at], plain);
   }
+  // What is new may be an item of a list, and valid only with its separator.
+  for (std::size_t at = chart.reached() + 1; at < phrase.size(); ++at) {
+    trails = trails || (has(network.rule(rule).separators, phrase[at]) &&
+                        network.alphabet().balanced(Span(phrase).substr(0, at)));
+  }
   // A name may begin the next item of many a list, and other operands may not.
   if (const Sentence harder = separated.substr(0, 2) + study.call_of(rule).sample;
       !separated.empty() && study.valid(voters.front().around(harder)))

@@ -24,6 +24,9 @@ class Pruner {
   // Learns again the likely valid sentences that the repairs have lost. Returns how many.
   std::size_t restore();
 
+  // The network before any repair.
+  [[nodiscard]] const Network& grown() const { return grown_; }
+
   // Whether the repairs have made the network as large as it may get.
   [[nodiscard]] bool is_spent() const { return 5 * study_.network.size() > 6 * study_.thrift.size; }
 

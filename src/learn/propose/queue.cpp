@@ -36,7 +36,7 @@ std::uint64_t place_key(const Network& network, const Place& place) {
 
 }  // namespace
 
-std::vector<Queue::Entry> Queue::gather(double floor) {
+std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
   const Network& network = study_.network;
   const Guesses guesses(study_);
   if (!counts_ || study_.informant.cost() >= recount_at_) {
@@ -50,6 +50,9 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
     const std::uint64_t place = place_key(network, places_[at]);
     const Sentence prefix = places_[at].context.left + places_[at].access;
     const std::vector<bool> readable = chart_of(network, prefix).readable();
+    const std::vector<bool> was_readable =
+        wider == nullptr ? readable : chart_of(*wider, prefix).readable();
+    if (wider != nullptr && was_readable == readable) continue;
     const State& state = network[places_[at].state];
     const double value = places_[at].value();
     const Sentence expected = expected_[place];
@@ -62,6 +65,7 @@ std::vector<Queue::Entry> Queue::gather(double floor) {
       ++offered_;
       constexpr double max_lift = 100;  // of a prior by its yield
       const bool probe = guess.kind == Guess::Kind::probe;
+      if (wider != nullptr && !(probe && was_readable[guess.middle[0]])) return;
       const int hint = !probe || expected.empty() ? 0 : (has(expected, guess.middle[0]) ? 2 : 1);
       const double prior = (hint == 2 ? 0.3 : guess.prior) * places_[at].weight;
       const double worth = worth_of(guess.kind, prior, network.alphabet()) *
@@ -256,6 +260,21 @@ std::optional<double> Queue::run_round(double floor) {
     if (batch.size() == batch_size) gains += ask(std::exchange(batch, {}));
   }
   return gains + ask(batch);
+}
+
+bool Queue::revisit(const Network& wider, std::uint64_t limit) {
+  if (!study_.informant.locates()) return false;
+  limit += study_.informant.cost();
+  explained_.clear();
+  std::vector<Entry> entries = gather(0, &wider);
+  std::erase_if(entries, [](const Entry& entry) { return !entry.known; });
+  std::ranges::stable_sort(entries, std::greater{}, &Entry::worth);
+  double gains = 0;
+  for (const Entry& entry : entries) {
+    if (study_.informant.cost() >= limit) break;
+    if (is_open_question(entry) && asked_.insert(entry.key).second) gains += ask({entry});
+  }
+  return gains > 0;
 }
 
 void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {

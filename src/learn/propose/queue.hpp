@@ -30,6 +30,10 @@ class Queue {
   // Calls `on_checked` whenever the hypothesis has grown and passed its tests.
   void run(const Effort& effort, const std::function<void()>& on_checked = {});
 
+  // Probes the tokens that a wider hypothesis read in some place and this one does not. They were
+  // never asked about there, and may go on in another way. Returns whether it learned anything.
+  bool revisit(const Network& wider, std::uint64_t limit);
+
  private:
   struct Entry {
     double chance;
@@ -47,7 +51,8 @@ class Queue {
 
   // Returns what the guesses that held are worth, or nothing if there were none to ask.
   std::optional<double> run_round(double floor);
-  std::vector<Entry> gather(double floor);
+  // With `wider`, only what revisit() asks.
+  std::vector<Entry> gather(double floor, const Network* wider = nullptr);
   [[nodiscard]] double chance_of(const Entry& entry) const;
   [[nodiscard]] Sentence phrase_of(const Entry& entry) const;
   [[nodiscard]] const Context& context_of(const Entry& entry) const {
