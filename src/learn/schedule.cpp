@@ -13,6 +13,7 @@
 #include "learn/model/walk.hpp"
 #include "learn/present/proofread.hpp"
 #include "learn/present/trial.hpp"
+#include "learn/propose/fields.hpp"
 #include "learn/propose/queue.hpp"
 
 namespace gramlearn::learning {
@@ -196,6 +197,7 @@ class Run {
     if (lexicon_.free_layout && !options_.black_box)
       findings_.cue = interpreter_.calibrate(study_).value_or("");
     find_leading_words(interpreter_, lexicon_, study_, vocabulary_);
+    if (!lexicon_.free_layout) rotate_fields(study_);
     const auto patience = !lexicon_.free_layout    ? patience_over_characters
                           : interpreter_.locates() ? patience_with_messages
                                                    : patience_without_messages;

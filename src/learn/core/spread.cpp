@@ -186,7 +186,24 @@ class Spreader {
     });
   }
 
+  [[nodiscard]] bool ends_only_through(StateId id, StateId gate) const {
+    std::vector<StateId> found{id};
+    for (std::size_t at = 0; at < found.size(); ++at) {
+      if (network_[found[at]].final) return false;
+      for (const Edge& edge : network_[found[at]].edges) {
+        if (edge.to != gate) add_once(found, edge.to);
+      }
+    }
+    return true;
+  }
+
   void merge(StateId kept, StateId dropped) {
+    // The loop that this makes needs a way out, or the whole nonterminal would vanish.
+    for (const Edge& edge :
+         ends_only_through(kept, dropped) ? network_[dropped].edges : std::vector<Edge>()) {
+      if (const StateId twin = network_.edge_for(kept, edge.label)->to; twin != edge.to)
+        teach(edge.to, twin, close_kin);
+    }
     for (const Edge& edge : network_[dropped].edges) {
       const Edge twin = *network_.edge_for(kept, edge.label);
       if (twin.to == edge.to || edge.to == dropped || edge.to == kept) continue;

@@ -110,7 +110,7 @@ std::vector<bool> Spelling::valid(std::span<const Sentence> sentences) {
 }
 
 void Spelling::offer(TextView text) {
-  if (spells(text) || !study_.valid(tokens_of(text))) return;
+  if (hangs() > 0 || spells(text) || !study_.valid(tokens_of(text))) return;
   learn_example(study_, tokens_of(text));
   check_new_parts(study_);
 }

@@ -27,7 +27,13 @@ class Spelling final : private Informant {
 
  private:
   std::vector<bool> valid(std::span<const Sentence> sentences) override;
-  [[nodiscard]] std::uint64_t cost() const override { return questioner_.queries(); }
+  // A parser that evaluates a huge number may hang, and there are many such numbers.
+  [[nodiscard]] std::uint64_t hangs() const {
+    return questioner_.oracle().timeouts().size() - earlier_timeouts_;
+  }
+  [[nodiscard]] std::uint64_t cost() const override {
+    return questioner_.queries() + 10'000 * hangs();
+  }
   [[nodiscard]] Sentence tokens_of(TextView text) const;
   [[nodiscard]] bool may_be_own(TextView text) const;
   bool fits(TextView text, std::size_t first_pattern = 0);
@@ -35,6 +41,7 @@ class Spelling final : private Informant {
   void offer(TextView text);
 
   Questioner& questioner_;
+  std::uint64_t earlier_timeouts_ = questioner_.oracle().timeouts().size();
   const Lexicon& lexicon_;
   Token token_;
   std::vector<Text> patterns_;

@@ -98,7 +98,8 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
                   probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
                   features,
                   probe && network.alphabet()[guess.middle[0]].prior >= 1};
-      if ((entry.chance = chance_of(entry)) < floor) return;
+      entry.chance = chance_of(entry);
+      if (std::isnan(entry.chance) || entry.chance < floor) return;
       entry.middle = guess.middle;
       entries.push_back(std::move(entry));
     });

@@ -54,6 +54,13 @@ TEST(Absorb, TurnsARepetitionIntoALoop) {
   EXPECT_FALSE(learn_sentence(room.study, U"a,a,a,a"));
 }
 
+TEST(Absorb, KeepsAWayOutOfTheLoopThatAMergeMakes) {
+  Classroom room(R"x(s ::= "[" e ("," e)* "]"  e ::= [abc])x",
+                 R"x(s ::= "[" e "," e "]"  e ::= [abc])x");
+  consolidate(room.study);
+  room.expect({U"[a,b]", U"[a,b,c]"}, {U"[a,]"});
+}
+
 TEST(Operand, IsFoundWhereANameMayStandInBrackets) {
   Classroom room(statements, R"(s ::= "")");
   const std::vector<Sentence> seeds{U"Pa+b;", U"Wb*cDa-c;", U"P(a)+c/b;WaDb;"};

@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "classroom.hpp"
+#include "learn/core/absorb.hpp"
 #include "learn/core/blame.hpp"
+#include "learn/core/operand.hpp"
 #include "learn/core/prune.hpp"
 #include "learn/core/traffic.hpp"
 
@@ -61,6 +63,27 @@ TEST(Pruner, SuspectsOnlyUnseenTokensThatSpoilTheirSamples) {
     refused.push_back(lead + U"Xb;");
   }
   EXPECT_EQ(encode(spoilers(room.study, valid, refused)), "X");
+}
+
+TEST(Operand, TakesNoItemThatIsValidOnlyWithItsSeparator) {
+  const char* tuples = R"ebnf(
+    s ::= (("P" | "Q" | "R" | "S") l ";" | ("W" | "I") e ";")*
+    l ::= e | (i ",")+ i?
+    i ::= "*"? e
+    e ::= t ("+" t)*
+    t ::= [abc] | "(" l ")"
+  )ebnf";
+  Classroom room(tuples, R"(s ::= "")");
+  const std::vector<Sentence> seeds{U"Pa,b;Q(a)+b;", U"Rb+c;Wa;Sc;", U"Ia+b;Pc;"};
+  for (const Span seed : seeds) room.study.note_seed(seed);
+  find_operand(room.study, seeds, U"(");
+  for (const Sentence& seed : seeds) learn_sentence(room.study, seed);
+  const std::vector<NonterminalId> rules = room.study.network.live_rules();
+  const auto operand = std::ranges::find_if(
+      rules, [&](NonterminalId rule) { return !room.study.network.rule(rule).voters.empty(); });
+  ASSERT_NE(operand, rules.end());
+  EXPECT_TRUE(is_operand(room.study, *operand, U"(*a,)"));
+  EXPECT_FALSE(is_operand(room.study, *operand, U"*a,"));
 }
 
 }  // namespace
