@@ -201,8 +201,9 @@ class Spreader {
     // The loop that this makes needs a way out, or the whole nonterminal would vanish.
     for (const Edge& edge :
          ends_only_through(kept, dropped) ? network_[dropped].edges : std::vector<Edge>()) {
-      if (const StateId twin = network_.edge_for(kept, edge.label)->to; twin != edge.to)
-        teach(edge.to, twin, close_kin);
+      const StateId twin = network_.edge_for(kept, edge.label)->to;
+      const StateId pupil = twin == dropped ? kept : twin;  // kept must have all that dropped has
+      if (pupil != edge.to) teach(edge.to, pupil, close_kin);
     }
     for (const Edge& edge : network_[dropped].edges) {
       const Edge twin = *network_.edge_for(kept, edge.label);

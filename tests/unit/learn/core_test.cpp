@@ -61,6 +61,12 @@ TEST(Absorb, KeepsAWayOutOfTheLoopThatAMergeMakes) {
   room.expect({U"[a,b]", U"[a,b,c]"}, {U"[a,]"});
 }
 
+TEST(Absorb, KeepsAWayOutOfALoopOfOneEdge) {
+  Classroom room(R"x(s ::= "[" e* "]"  e ::= [abc])x", R"x(s ::= "[" e e "]"  e ::= [abc])x");
+  consolidate(room.study);
+  room.expect({U"[ab]"}, {U"[a"});
+}
+
 TEST(Operand, IsFoundWhereANameMayStandInBrackets) {
   Classroom room(statements, R"(s ::= "")");
   const std::vector<Sentence> seeds{U"Pa+b;", U"Wb*cDa-c;", U"P(a)+c/b;WaDb;"};

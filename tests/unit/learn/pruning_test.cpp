@@ -74,7 +74,7 @@ TEST(Operand, TakesNoItemThatIsValidOnlyWithItsSeparator) {
     t ::= [abc] | "(" l ")"
   )ebnf";
   Classroom room(tuples, R"(s ::= "")");
-  const std::vector<Sentence> seeds{U"Pa,b;Q(a)+b;", U"Rb+c;Wa;Sc;", U"Ia+b;Pc;"};
+  const std::vector<Sentence> seeds{U"Pa;Q(a)+b;", U"Rb+c;Wa;Sc;", U"Ia+b;Pc;"};
   for (const Span seed : seeds) room.study.note_seed(seed);
   find_operand(room.study, seeds, U"(");
   for (const Sentence& seed : seeds) learn_sentence(room.study, seed);
@@ -82,6 +82,9 @@ TEST(Operand, TakesNoItemThatIsValidOnlyWithItsSeparator) {
   const auto operand = std::ranges::find_if(
       rules, [&](NonterminalId rule) { return !room.study.network.rule(rule).voters.empty(); });
   ASSERT_NE(operand, rules.end());
+  Nonterminal& notes = room.study.network.rule_notes(*operand);
+  notes.separators = U",";
+  notes.voters = {{U"P(", U");"}, {U"P", U";"}, {U"Q", U";"}, {U"R", U";"}, {U"W", U";"}};
   EXPECT_TRUE(is_operand(room.study, *operand, U"(*a,)"));
   EXPECT_FALSE(is_operand(room.study, *operand, U"*a,"));
 }
