@@ -36,12 +36,15 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
   std::ranges::stable_sort(refused, {}, &Sentence::size);
   study_.thrift.sightings = refused.size() > 12 ? 2 : 1;
   std::map<std::uint64_t, double> harms;  // the share of the sample that each move has spoiled
+  const auto harm_of = [&](const Move& move) -> double& {
+    return harms[key_of(move.from, move.label.callee, move.label.tokens)];
+  };
   const Judge valid = [&](const Sentence& sentence) { return study_.valid(sentence); };
   // Drops a move that does more harm, by this factor, than it is likely to do good.
   const auto drops = [&](const std::vector<Move>& suspects, double factor) {
     const auto excess = [&](const Move& move) {
       const double good = traffic_.flow(network[move.from].family, move.label);
-      return harms[key_of(move.from, move.label.callee, move.label.tokens)] / (good + 0.001);
+      return harm_of(move) / (good + 0.001);
     };
     const auto worst = std::ranges::max_element(suspects, {}, excess);
     if (worst == suspects.end() || excess(*worst) < factor || study_.seeds_need(*worst))
@@ -53,9 +56,7 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
   for (const Sentence& sentence : refused) {
     if (!study_.explains(sentence)) continue;
     const std::vector<Move> suspects = choices_at_fault(study_, sentence, valid);
-    for (const Move& move : suspects)
-      harms[key_of(move.from, move.label.callee, move.label.tokens)] +=
-          1 / static_cast<double>(sample_size);
+    for (const Move& move : suspects) harm_of(move) += 1 / static_cast<double>(sample_size);
     if (drops(suspects, 4)) continue;
     if (!mend(sentence)) drops(suspects, 1.5);
   }

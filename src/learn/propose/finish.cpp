@@ -124,8 +124,7 @@ class Finisher {
 
   std::optional<Sentence> try_to_end(int patience) {
     const std::vector<Sentence> ways = bridges();
-    if (Sentence plain = join(head_, added_, ways[0], tails_[0]);
-        added_.size() > 1 && study_.informant.is_normal(plain) && study_.valid(plain))
+    if (Sentence plain = join(head_, added_, ways[0], tails_[0]); added_.size() > 1 && holds(plain))
       return plain;
     for (const bool plausible : {true, false}) {
       for (const Sentence& bridge : ways) {
