@@ -26,6 +26,7 @@ struct Reading {
 
 // After a newline the padding is wider, so that its end is no column of an earlier line.
 Text padded(const Prefix& prefix, const Ending& ending) {
+  if (prefix.at_margin) return prefix.text;
   return prefix.text + Text(prefix.text.ends_with('\n') ? prefix.text.size() : 0, ' ') +
          ending.padding;
 }

@@ -13,6 +13,7 @@ namespace gramlearn::learning {
 struct Prefix {
   Text text;
   Text closers;
+  bool at_margin = false;  // it ends with the margin of a line, which padding would change
 };
 
 // Reads from the oracle's message whether it got to the end of a prefix. It knows no parser's

@@ -37,7 +37,8 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
       return false;
   }
   const bool last = network[to].final;
-  if (!may_call(study, owner, place.left, callee, last) ||
+  if (study.evidence.tried.contains(key_of("needless", from, callee)) ||
+      !may_call(study, owner, place.left, callee, last) ||
       ++study.evidence.times[key_of("called", owner, place.left, callee, epoch_of(study))] > 4)
     return false;
   if (!study.takes_witness(owner, place, callee)) return false;
@@ -49,6 +50,15 @@ bool try_call(Study& study, StateId from, NonterminalId callee, StateId to) {
                   !study.fits(owner, place.around(study.call_of(callee).sample)) ||
                   (owner != Network::root && (last || place.left.empty()) &&
                    network.rule(callee).voters.empty())))
+    return false;
+  // What fits of it may be just what another call reads.
+  const auto is_called = [&](const Sentence& phrase) {
+    return std::ranges::any_of(network[from].edges, [&](const Edge& edge) {
+      return edge.label.is_call() && !starts_with_call(network, callee, edge.label.callee) &&
+             derives(network, edge.label.callee, phrase);
+    });
+  };
+  if (partial && 10 * std::ranges::count_if(votes.taken, is_called) >= 7 * std::ssize(votes.taken))
     return false;
   if (takes_fragments(study, owner, place, callee)) return false;
   Label label = study.call_of(callee);
@@ -192,11 +202,47 @@ class OverlapSearch {
 
 }  // namespace
 
+bool drop_if_needless(Study& study, const Move& call) {
+  Network& network = study.network;
+  const NonterminalId callee = call.label.callee;
+  const Edge* edge = network.call(call.from, callee);
+  if (!call.label.is_call() || edge == nullptr || network.alphabet().characters ||
+      network.rule(callee).bracket != none)
+    return false;
+  const NonterminalId owner = network[call.from].owner;
+  const Context place{network[call.from].access, network[call.to].exit};
+  std::vector<Sentence> lost;
+  std::size_t covered = 0;
+  for (const Sentence& probe : study.usual_probes(callee, 2 * call_probes)) {
+    const Sentence phrase = place.around(probe);
+    if (Chart(network, network.rule(owner).start, phrase, edge).accepted()) {
+      ++covered;
+    } else if (study.fits(owner, phrase)) {
+      lost.push_back(phrase);
+    }
+    if (lost.size() > 2 + covered / 4) return false;
+  }
+  if (4 * lost.size() > covered) return false;
+  for (const Way& way : ways_from(network, call.to, 12))
+    lost.push_back(place.left + call.label.sample + way.text(network));
+  for (Sentence& phrase : lost) study.lessons.push_back({owner, std::move(phrase)});
+  study.evidence.tried.insert(key_of("needless", call.from, callee));
+  network.disconnect(call.from, call.label);
+  network.settle();
+  return true;
+}
+
 bool may_call(Study& study, NonterminalId rule, const Sentence& before, NonterminalId callee,
               bool last) {
   const Network& network = study.network;
   if (network.rule(rule).bracket != none && (before.empty() || last)) return false;
   if (network.rule(callee).bracket != none) return true;
+  // Variables are some of the operands, but they grow into lists, which would spoil the expression.
+  if (const Nonterminal& host = network.rule(rule);
+      !host.voters.empty() && callee != rule &&
+      derives(network, rule, before + study.call_of(rule).sample) &&
+      derives(network, rule, before + study.call_of(callee).sample))
+    return false;
   const bool kin = network.rule(rule).family == network.rule(callee).family;
   if (before.empty()) return !kin && !starts_with_call(network, callee, rule);
   const Sentence phrase = before + study.call_of(callee).sample;
@@ -210,6 +256,20 @@ bool may_call(Study& study, NonterminalId rule, const Sentence& before, Nontermi
     }
   }
   return true;
+}
+
+std::size_t keywords_in_common(const Network& network, StateId one, StateId other) {
+  std::size_t count = 0;
+  for (const Edge& edge : network[one].edges) {
+    count += std::ranges::any_of(edge.label.tokens,
+                                 [&](Token token) {
+                                   return network.alphabet()[token].role == Traits::Role::keyword &&
+                                          network.reader(other, token) != nullptr;
+                                 })
+                 ? 1
+                 : 0;
+  }
+  return count;
 }
 
 bool opens_phrase(const Network& network, StateId id, bool optional) {
@@ -268,7 +328,8 @@ bool share_calls(Study& study) {
           continue;
         const std::vector<StateId> ends = Chart(network, from, phrase).states_at(phrase.size());
         if (ends.empty() || network.is_scoped(phrase + network[ends[0]].exit) ||
-            !opens_phrase(network, from, derives_after(network, from, network[ends[0]].exit)))
+            (keywords_in_common(network, from, network.rule(callee).start) < 2 &&
+             !opens_phrase(network, from, derives_after(network, from, network[ends[0]].exit))))
           continue;
         if (study.evidence.tried.insert(key_of(stage, from, network[ends[0]].exit)).second &&
             try_call(study, from, callee, ends[0]))

@@ -6,6 +6,13 @@
 // Each step returns whether it changed anything, and leaves what that loses as lessons.
 namespace gramlearn::learning {
 
+// How many edges of one state read a keyword that the other reads too. Names and signs stand in
+// many places by chance, and keywords do not.
+std::size_t keywords_in_common(const Network& network, StateId one, StateId other);
+
+// Drops a call that has gone wrong, if other ways derive most of what is right in it.
+bool drop_if_needless(Study& study, const Move& call);
+
 // Whether a phrase may begin at the state. What is optional after an operand is only the rest of
 // one.
 bool opens_phrase(const Network& network, StateId id, bool optional);

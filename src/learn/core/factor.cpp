@@ -29,6 +29,8 @@ struct Match {
   Sentence phrase;  // that both spell out
   std::size_t shared;
   bool nested;  // the guest may lie inside the host
+  bool marked =
+      false;  // both begin with the same keywords, so that they are no neighbours by chance
 };
 
 class Matcher {
@@ -39,6 +41,7 @@ class Matcher {
     pairs_ = {{one, other, {}}};
     std::size_t shared = 0;
     std::size_t firsts = 0;
+    telling_ = 0;
     for (std::size_t at = 0; at < pairs_.size() && at < 24; ++at) {
       shared += go_on(Pair(pairs_[at]));
       if (at == 0) firsts = shared;
@@ -60,12 +63,21 @@ class Matcher {
       const auto opens = [&](StateId from, StateId to) {
         return opens_phrase(network_, from, derives_after(network_, from, network_[to].exit));
       };
-      if (shared < 4 || firsts < 2 || !opens(one, pair.one) || !opens(other, pair.other)) break;
+      const std::size_t keywords =
+          alphabet_.characters ? 0 : keywords_in_common(network_, one, other);
+      const bool marked = !alphabet_.characters && telling_ >= (keywords > 1 ? 4 : 6) &&
+                          !begins_earlier(one, other) &&
+                          (keywords > 0 || (opens(one, pair.one) && opens(other, pair.other) &&
+                                            !ends_list(one) && !ends_list(other)));
+      if (!marked && (shared < 4 || firsts < 2 || (!alphabet_.characters && telling_ < 3) ||
+                      !opens(one, pair.one) || !opens(other, pair.other)))
+        break;
       Match found{{one, pair.one, network_[pair.one].exit},
                   {other, pair.other, network_[pair.other].exit},
                   pair.phrase,
-                  shared,
-                  false};
+                  alphabet_.characters ? shared : telling_,
+                  false,
+                  marked};
       if (wealth(found.host) < wealth(found.guest)) std::swap(found.host, found.guest);
       return found;
     }
@@ -101,15 +113,40 @@ class Matcher {
           pairs_.push_back({edge.to, twin->to, join(pair.phrase, text)});
         return true;
       };
-      if (edge.label.is_call())
-        shared += follow(network_.call(pair.other, edge.label.callee), edge.label.sample) ? 1 : 0;
+      const bool called = edge.label.is_call() &&
+                          follow(network_.call(pair.other, edge.label.callee), edge.label.sample);
+      bool telling = called;
       std::size_t tokens = 0;
       for (const Token token : spread_of(edge.label.tokens, 6)) {
-        if (!is_bracket(token) && follow(network_.reader(pair.other, token), {&token, 1})) ++tokens;
+        if (is_bracket(token) || !follow(network_.reader(pair.other, token), {&token, 1})) continue;
+        ++tokens;
+        telling = telling || alphabet_[token].role != Traits::Role::open;
       }
-      shared += std::min<std::size_t>(tokens, alphabet_.characters ? 1 : 2);
+      shared += called ? 1 : std::min<std::size_t>(tokens, alphabet_.characters ? 1 : 2);
+      telling_ += telling ? 1 : 0;
     }
     return shared;
+  }
+
+  // Whether the two states are entered alike, and so lie inside the phrase that they share.
+  [[nodiscard]] bool begins_earlier(StateId one, StateId other) const {
+    const Sentence& access = network_[one].access;
+    if (access.empty() || network_[other].access.empty()) return false;
+    const Token last = access.back();
+    const Token twin = network_[other].access.back();
+    const auto ends_operand = [&](Token token) {
+      return alphabet_[token].role == Traits::Role::open || alphabet_[token].closes;
+    };
+    return (last == twin && alphabet_[last].closer == none) ||
+           (ends_operand(last) && ends_operand(twin));
+  }
+
+  // What follows a separator has also come before it.
+  [[nodiscard]] bool ends_list(StateId id) const {
+    const StateId parent = network_[id].parent;
+    return parent != none && ways_to(network_, {parent}).contains(id) &&
+           alphabet_[network_[id].access.back()].role == Traits::Role::sign &&
+           !is_bracket(network_[id].access.back());
   }
 
   [[nodiscard]] bool is_bracket(Token token) const {
@@ -156,6 +193,7 @@ class Matcher {
   const Network& network_;
   const Alphabet& alphabet_;
   std::vector<Pair> pairs_;
+  std::size_t telling_ = 0;  // the shared edges that are more than a name
 };
 
 class Factorer {
@@ -173,16 +211,23 @@ class Factorer {
       add_call(study_, match_.guest.from, study_.call_of(owner), match_.guest.to);
       return true;
     }
-    const Region region = explore(study_, match_.host.from, goals_of(match_.host),
-                                  contexts_of(match_.guest), match_.nested ? none : 3);
-    if (region.finals.empty() || (!match_.nested && !(is_rich(region) && is_mutual(region))))
+    const Region region = explore(
+        study_, match_.host.from, goals_of(match_.host), contexts_of(match_.guest),
+        match_.nested ? none : (match_.marked ? 3 + network_[match_.host.from].edges.size() : 3));
+    if (region.finals.empty() ||
+        (!match_.nested && !(is_rich(region) && (match_.marked || is_mutual(region)))))
       return false;
     const NonterminalId rule = copy_out(
         network_, region, {contexts_of(match_.guest).front(), contexts_of(match_.host).front()});
     if (!derives(network_, rule, match_.phrase)) return false;
-    if (!match_.nested) add_call(study_, match_.guest.from, study_.call_of(rule), match_.guest.to);
     if (match_.nested) call_inside(rule);
-    add_call(study_, match_.host.from, study_.call_of(rule), match_.host.to);
+    for (const Site* site : {&match_.guest, &match_.host}) {
+      const State& from = network_[site->from];
+      if (match_.nested ? site == &match_.host
+                        : network_.rule(from.owner).voters.empty() ||
+                              may_call(study_, from.owner, from.access, rule, false))
+        add_call(study_, site->from, study_.call_of(rule), site->to);
+    }
     return true;
   }
 
@@ -244,13 +289,15 @@ class Factorer {
     if (owner != Network::root && host.bracket == none && match_.host.after.empty() &&
         10 * region.moves.size() >= 7 * all_of(network_, owner).moves.size())
       return false;
-    const auto misfits = std::ranges::count_if(
-        region.refused, [&](const Move& move) { return !has(region.finals, move.from); });
+    const auto misfits = std::ranges::count_if(region.refused, [&](const Move& move) {
+      return !has(region.finals, move.from) && !(match_.marked && move.from == Region::start);
+    });
     // The great kinds of phrase are few and found early. Later likenesses are ever likelier chance.
     const auto kinds = std::ranges::count_if(
         network_.live_rules(), [&](NonterminalId id) { return network_.rule(id).bracket == none; });
-    return std::cmp_greater_equal(region.choices(network_.alphabet()),
-                                  4 + std::min<std::ptrdiff_t>(kinds, 6) + 2 * misfits) &&
+    return std::cmp_greater_equal(
+               region.choices(network_.alphabet()),
+               4 + (match_.marked ? misfits : std::min<std::ptrdiff_t>(kinds, 6) + 2 * misfits)) &&
            region.access.size() > (network_.alphabet().characters ? 3 : 2);
   }
 
@@ -315,10 +362,11 @@ bool factor(Study& study) {
     // A phrase begins where the choice is widest.
     // Recursion comes first, as nothing else can stand in for it.
     return std::tuple(
-        match.nested,
+        match.nested, match.marked, match.marked ? 0 - match.phrase.size() : 0,
         match.nested ? 0
-                     : match.shared + 2 * (network[match.host.from].edges.size() +
-                                           network[match.guest.from].edges.size()),
+                     : match.shared + (match.marked ? 0
+                                                    : 2 * (network[match.host.from].edges.size() +
+                                                           network[match.guest.from].edges.size())),
         0 - network[match.host.from].access.size() - network[match.guest.from].access.size());
   });
   std::map<bool, std::size_t> tried;
@@ -333,7 +381,9 @@ bool factor(Study& study) {
     if (factorer.run()) {
       consolidate(study);
       // A nonterminal that two places have in common by chance makes nothing smaller.
-      if (network.size() <= before.size() + (match.nested ? 6 + before.size() / 4 : 0)) return true;
+      if (network.size() <= before.size() + (match.nested ? 6 + before.size() / 4 : 0) -
+                                (match.marked ? before.size() / 100 + 1 : 0))
+        return true;
     }
     study.lessons.clear();
     study.network.roll_back(before);

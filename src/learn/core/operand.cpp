@@ -34,6 +34,24 @@ bool is_carried(Study& study, std::span<const Context> voters, const Sentence& p
   return lead >= 0;
 }
 
+// Gives the nonterminal a context that refuses the phrase, which a call or a longer phrase could
+// otherwise bring in unseen.
+void keep_out(Study& study, NonterminalId rule, const Sentence& phrase) {
+  std::vector<Context>& contexts = study.network.rule_notes(rule).contexts;
+  const auto takes = [&](const Context& context) { return study.valid(context.around(phrase)); };
+  if (!std::ranges::all_of(contexts, takes)) return;
+  const std::vector<Sentence> probes = study.probes(rule, 2 * call_probes);
+  for (const Context& voter : study.network.rule(rule).voters) {
+    const auto fits = [&](const Sentence& probe) { return study.valid(voter.around(probe)); };
+    if (takes(voter) || !std::ranges::all_of(probes, fits)) continue;
+    if (contexts.size() == 2 && contexts[1] == study.network.rule(rule).voters[1] &&
+        study.network.rule(rule).separators.size() == 1)
+      contexts.pop_back();
+    contexts.push_back(voter);
+    return;
+  }
+}
+
 // A span of a seed, and how many trial phrases its place takes.
 struct Slot {
   Span seed;
@@ -294,6 +312,48 @@ Sentence find_operand(Study& study, std::span<const Sentence> seeds, Span opener
   return {};
 }
 
+bool demote_separator(Study& study, NonterminalId rule, const Sentence& phrase,
+                      std::span<const Move> refusing, std::span<const Move> taking) {
+  Network& network = study.network;
+  const Sentence plain = network.rule(rule).plain;
+  const std::vector<StateId> ends = Chart(network, network.rule(rule).start, plain).states_at(1);
+  if (plain.empty() || ends.empty() || 4 * refusing.size() < taking.size()) return false;
+  for (const Token sign : phrase) {
+    const Edge* edge = network.reader(ends[0], sign);
+    if (edge == nullptr || !network.is_start(edge->to) || edge->label.tokens.size() < 6 ||
+        network.alphabet()[sign].role != Traits::Role::sign)
+      continue;
+    Sentence others = edge->label.tokens;
+    std::erase(others, sign);
+    std::vector<StateId> opponents;
+    for (const Move& call : refusing) {
+      const auto takes = [&](Token infix) {
+        return study.valid(network.context_of(call).around(join(plain, infix, plain)));
+      };
+      if (opponents.size() < 2 && !has(opponents, call.to) && !takes(sign) &&
+          std::ranges::all_of(spread_of(others, 16), takes))
+        opponents.push_back(call.to);
+      if (opponents.size() < 2) continue;
+      network.rule_notes(rule).contexts.push_back(network.context_of(call));
+      network.rule_notes(rule).separators += sign;
+      for (const StateId id : network.rule(rule).states) {
+        if (network[id].final) network.disconnect(id, Label::of(sign));
+      }
+      for (const Move& list : taking) {
+        study.lessons.push_back(
+            {network[list.from].owner, join(network[list.from].access, list.label.sample, sign,
+                                            list.label.sample, network[list.to].exit)});
+      }
+      for (Move& other : network.callers(rule)) {
+        if (std::exchange(other.label.partial, false))
+          network.connect(other.from, other.label, other.to);
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
 bool is_operand(Study& study, NonterminalId rule, const Sentence& phrase) {
   Network& network = study.network;
   const std::vector<Context>& voters = network.rule(rule).voters;
@@ -320,7 +380,8 @@ bool is_operand(Study& study, NonterminalId rule, const Sentence& phrase) {
   const std::span<const Context> bare = std::span(voters).subspan(1);
   const bool separates = !separated.empty() && study.valid(voters.front().around(separated));
   const bool opposed = separates && !is_unopposed(study, voters.front(), bare, separated);
-  if (opposed) add_once(network.rule_notes(rule).separators, separated[1]);
+  if (opposed && add_once(network.rule_notes(rule).separators, separated[1]))
+    keep_out(study, rule, separated);
   const bool carried = !opposed && (trails ? is_unopposed(study, voters.front(), bare, phrase)
                                            : is_carried(study, bare, phrase));
   if (carried == study.fits(rule, phrase)) return carried;

@@ -18,4 +18,10 @@ Sentence find_operand(Study& study, std::span<const Sentence> seeds, Span opener
 // brought in line with the vote.
 bool is_operand(Study& study, NonterminalId rule, const Sentence& phrase);
 
+// Where all voters stand in lists, their separator passes for an operator. If several of the calls
+// that refuse the phrase refuse only that, takes it from the nonterminal and leaves it to the calls
+// that take it. Returns whether it did.
+bool demote_separator(Study& study, NonterminalId rule, const Sentence& phrase,
+                      std::span<const Move> refusing, std::span<const Move> taking);
+
 }  // namespace gramlearn::learning

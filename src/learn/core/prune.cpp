@@ -2,6 +2,7 @@
 
 #include "learn/core/absorb.hpp"
 #include "learn/core/blame.hpp"
+#include "learn/core/calls.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/refute.hpp"
 
@@ -56,6 +57,11 @@ void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
   for (const Sentence& sentence : refused) {
     if (!study_.explains(sentence)) continue;
     const std::vector<Move> suspects = choices_at_fault(study_, sentence, valid);
+    if (std::ranges::any_of(suspects,
+                            [&](const Move& move) { return drop_if_needless(study_, move); })) {
+      consolidate(study_);
+      continue;
+    }
     for (const Move& move : suspects) harm_of(move) += 1 / static_cast<double>(sample_size);
     if (drops(suspects, 4)) continue;
     if (!mend(sentence)) drops(suspects, 1.5);
@@ -114,7 +120,8 @@ std::size_t Pruner::restore() {
   meant.sweep();
   for (const Move& move : meant.live_moves())
     offer(meant.context_of(move).around(move.label.sample));
-  for (std::size_t draw = 0; draw < 10 * grown_.size(); ++draw) offer(traffic_.draw(study_.random));
+  for (std::size_t draws = 10 * grown_.size(); draws > 0; --draws)
+    offer(traffic_.draw(study_.random));
   std::ranges::stable_sort(lost, {}, &Sentence::size);
   const std::vector<bool> valid = study_.informant.valid(lost);
   std::size_t restored = 0;

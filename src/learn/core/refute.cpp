@@ -9,7 +9,9 @@
 #include <optional>
 
 #include "learn/core/blame.hpp"
+#include "learn/core/calls.hpp"
 #include "learn/core/copies.hpp"
+#include "learn/core/operand.hpp"
 #include "learn/core/region.hpp"
 #include "learn/core/scope.hpp"
 #include "learn/core/split.hpp"
@@ -184,6 +186,7 @@ class Refuter {
     Poll votes = poll(study_, rule_, place, callee);
     add_once(votes.refused, phrase);
     const bool group = network_.rule(callee).bracket != none;
+    if (drop_if_needless(study_, move)) return true;
     const std::vector<Way> ways = ways_from(network_, move.to, 1);
     if (fits(before_ + phrase + network_[move.to].exit)) {
       // The fault needs both this phrase and this way on. The way goes, unless an example brings it
@@ -253,6 +256,7 @@ class Refuter {
     }
     if (study_.stage == Study::Stage::growing && rule.bracket == none) {
       refusing.push_back(step_.move);
+      if (demote_separator(study_, callee, phrase, refusing, taking)) return true;
       for (Move& call : refusing) {
         call.label.partial = true;
         network_.connect(call.from, call.label, call.to);

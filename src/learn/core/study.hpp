@@ -18,6 +18,7 @@ struct Reception {
   bool viable = false;          // it read all of it
   std::uint64_t complaint = 0;  // equal for messages of one wording
   Sentence named;               // the tokens that the message quotes
+  bool unusual = false;         // few messages have its words
 };
 
 // Answers questions about sentences of tokens.
@@ -32,6 +33,9 @@ class Informant {
   virtual std::vector<Reception> receive(std::span<const Sentence> prefixes) {
     return std::vector<Reception>(prefixes.size());
   }
+  // Asks about a sentence. If it is refused in words that prefixes seldom get, returns their
+  // wording, and otherwise 0. Such a refusal is likely to be about more than syntax.
+  virtual std::uint64_t objection(const Sentence& /*sentence*/) { return 0; }
   // Whether the parser really takes the token at `at` of a valid sentence for one token and reads
   // on. A guess may instead have opened a comment, or met a parser that stops early.
   virtual bool is_read(Span /*sentence*/, std::size_t /*at*/) { return true; }
@@ -79,6 +83,7 @@ struct Evidence {
   std::map<Token, ScopedToken> scoped;
   Sentence banned;                                     // tokens that did more harm than good
   absl::flat_hash_map<std::uint64_t, int> complaints;  // how often each led to nothing
+  absl::flat_hash_map<std::uint64_t, int> objections;  // likewise, less those that were overcome
   absl::flat_hash_set<std::uint64_t> seen;             // runs of up to three tokens in seeds
   absl::flat_hash_set<std::uint64_t> neighbours;  // pairs and triples of tokens in valid sentences
   absl::flat_hash_set<std::uint64_t> tested;      // combinations that a test has passed through

@@ -1,5 +1,7 @@
 #include "learn/lex/interpreter.hpp"
 
+#include "learn/lex/wording.hpp"
+
 #include "gramlearn/text.hpp"
 
 namespace gramlearn::learning {
@@ -65,36 +67,38 @@ bool Interpreter::is_lawless(Span sentence, std::size_t at) {
 
 Prefix Interpreter::prefix_of(Span tokens) const {
   Prefix prefix{lexicon_.write(tokens)};
+  if (lexicon_.lines.indented &&
+      (tokens.empty() || lexicon_[tokens.back()].kind >= TokenType::Kind::newline)) {
+    std::vector<Text> spellings = lexicon_.spell(tokens);
+    spellings.emplace_back();
+    prefix = {
+        lexicon_.write(join(tokens, lexicon_.find(TokenType::Kind::newline)), spellings), {}, true};
+  }
   for (const Token closer : lexicon_.alphabet.closers(tokens))
     prefix.closers += lexicon_[closer].text;
   return prefix;
 }
 
-// The wording is the first few words that are neither quoted nor an echo of the input.
-Reception Interpreter::read(const Locator::Reply& reply, const Prefix& prefix, Token last) const {
-  constexpr int max_words = 8;
-  Reception found{reply.viable};
-  const Text message = decode(reply.message);
-  int words = 0;
-  for (std::size_t at = 0; at < message.size();) {
-    const std::size_t end =
-        has(TextView(U"'\"`"), message[at])
-            ? message.find_first_of(
-                  Text{message[at] == '`' ? U'\'' : message[at], message[at], '\n'}, at + 2)
-            : Text::npos;
-    if (end != Text::npos && message[end] != '\n') {
-      const Token token = lexicon_.find_literal(TextView(message).substr(at + 1, end - at - 1));
-      if (token != none && token != last && words < max_words) add_once(found.named, token);
-      at = end + 1;
-      continue;
-    }
-    const TextView word(message.begin() + at,
-                        std::find_if_not(message.begin() + at, message.end(), is_letter));
-    if (word.size() > 1 && prefix.text.find(word) == Text::npos && words++ < max_words)
-      found.complaint = key_of(found.complaint, word);
-    at += std::max<std::size_t>(word.size(), 1);
+Reception Interpreter::read(const Locator::Reply& reply, const Prefix& prefix, Token last) {
+  const Wording wording(decode(reply.message), prefix.text);
+  Reception found{reply.viable, wording.key()};
+  for (const Text& text : wording.quoted) {
+    const Token token = lexicon_.find_literal(text);
+    if (token != none && token != last) add_once(found.named, token);
   }
+  for (const std::uint64_t word : wording.words)
+    found.unusual = 20 * ++words_[word] < received_.size() || found.unusual;
   return found;
+}
+
+std::uint64_t Interpreter::objection(const Sentence& sentence) {
+  const auto [known, added] = objections_.try_emplace(key_of(sentence));
+  if (!added || !locator_ || !lexicon_.is_normal(sentence)) return known->second;
+  const Text input = lexicon_.write(sentence);
+  const Wording wording(decode(questioner_.answers({&input, 1}).front().message), input);
+  const auto is_rare = [&](std::uint64_t word) { return 100 * words_[word] < received_.size(); };
+  if (std::ranges::count_if(wording.words, is_rare) >= 2) known->second = wording.key();
+  return known->second;
 }
 
 std::vector<Reception> Interpreter::receive(std::span<const Sentence> prefixes) {

@@ -22,6 +22,7 @@ class Interpreter final : public Informant {
   }
   [[nodiscard]] bool locates() const override { return locator_.has_value(); }
   std::vector<Reception> receive(std::span<const Sentence> prefixes) override;
+  std::uint64_t objection(const Sentence& sentence) override;
   bool is_read(Span sentence, std::size_t at) override;
   bool is_lawless(Span sentence, std::size_t at) override;
   [[nodiscard]] std::uint64_t cost() const override { return questioner_.queries(); }
@@ -37,11 +38,13 @@ class Interpreter final : public Informant {
   bool is_heading(Span accepted);
   void calibrate(Study& study, bool signs_only);
   [[nodiscard]] Prefix prefix_of(Span tokens) const;
-  [[nodiscard]] Reception read(const Locator::Reply& reply, const Prefix& prefix, Token last) const;
+  Reception read(const Locator::Reply& reply, const Prefix& prefix, Token last);
 
   Questioner& questioner_;
   const Lexicon& lexicon_;
   std::optional<Locator> locator_;
+  absl::flat_hash_map<std::uint64_t, std::size_t> words_;  // how many replies to prefixes had each
+  absl::flat_hash_map<std::uint64_t, std::uint64_t> objections_;
   absl::flat_hash_map<Token, bool> headings_;
   absl::flat_hash_map<std::uint64_t, Reception> received_;  // the oracle gives a message only once
 };

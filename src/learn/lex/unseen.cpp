@@ -297,14 +297,17 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
     double& old = lexicon.alphabet.tokens[token].prior;
     old = known ? (old == 0 ? 0 : std::max(old, prior)) : prior;
   };
-  // A longer one is a token of its own only if no two others spell it.
+  // A longer one is a token of its own only if no others spell it.
   for (const Text& text : operators) {
-    bool splits = text.find_first_of(join(openers, closers)) != Text::npos;
-    for (std::size_t cut = 1; cut < text.size(); ++cut) {
-      splits = splits || (lexicon.find_literal(text.substr(0, cut)) != none &&
-                          lexicon.find_literal(text.substr(cut)) != none);
+    std::vector<bool> spelled{true};
+    for (std::size_t end = 1; end <= text.size(); ++end) {
+      spelled.push_back(false);
+      for (std::size_t begin = 0; begin < end; ++begin)
+        spelled[end] =
+            spelled[end] ||
+            (spelled[begin] && lexicon.find_literal(text.substr(begin, end - begin)) != none);
     }
-    if (!splits) add(text, 0.1);
+    if (!spelled.back() && text.find_first_of(join(openers, closers)) == Text::npos) add(text, 0.1);
   }
   // The seeds may lack numbers, or names. Without those, each word that a lenient parser takes
   // would pass for a keyword.

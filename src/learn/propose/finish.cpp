@@ -32,7 +32,20 @@ class Finisher {
     rate_tokens();
   }
 
-  std::optional<Sentence> run(bool search) {
+  Finished run(bool search) {
+    const std::uint64_t start = study_.informant.cost();
+    found_ = find(search);
+    // What is found at once says nothing about whether a search pays.
+    const int gain = study_.informant.cost() > start + 30 ? 4 : 0;
+    for (const std::uint64_t complaint : doubts_)
+      study_.evidence.complaints[complaint] -= found_ ? 3 : 0;
+    for (const std::uint64_t objection : objections_)
+      study_.evidence.objections[objection] += found_ ? -gain : 1;
+    return {found_, !objections_.empty()};
+  }
+
+ private:
+  std::optional<Sentence> find(bool search) {
     constexpr std::size_t max_tokens = 16;
     // A known token nearly always goes on in a known way, and soon.
     const bool keyword = alphabet_[added_[0]].role == Traits::Role::keyword;
@@ -41,7 +54,8 @@ class Finisher {
     const std::uint64_t usual = keyword ? 60 + (homeless ? alphabet_.size() + 4 * known : known)
                                         : 40 + (homeless ? 2 * known : known / 2);
     limit_ = study_.informant.cost() +
-             static_cast<std::uint64_t>(static_cast<double>(usual) * std::max(value_, 0.5));
+             static_cast<std::uint64_t>(static_cast<double>(usual) *
+                                        std::max(value_, homeless ? 0.5 : 0.2));
     if (alphabet_[added_[0]].ends_line && is_mere_break()) return std::nullopt;
     if (std::optional<Sentence> wrapped = try_wrapping()) return wrapped;
     if (std::optional<Sentence> list = try_items()) return list;
@@ -49,16 +63,14 @@ class Finisher {
     const Reception reception = receive(head_ + added_);
     if (reception.viable ? !is_read(head_ + added_) : !look_ahead(reception)) return std::nullopt;
     found_ = try_to_end(8);
-    if (!found_ && keyword) found_ = try_siblings();
-    if (!found_ && keyword) rate_homeless();
+    if (!found_) found_ = try_bridges();
+    if (!found_ && keyword && limit_ > 0) found_ = try_siblings();
+    if (!found_ && keyword && limit_ > 0) rate_homeless();
     while (!found_ && added_.size() <= max_tokens && add_token()) {
     }
-    for (const std::uint64_t complaint : doubts_)
-      study_.evidence.complaints[complaint] -= found_ ? 3 : 0;
     return found_;
   }
 
- private:
   // Lower is tried earlier.
   void rate_tokens() {
     for (Token token = 0; token < alphabet_.size(); ++token) {
@@ -103,7 +115,8 @@ class Finisher {
   // What follows the latest token elsewhere, up to the end of its nonterminal or of its brackets.
   [[nodiscard]] std::vector<Sentence> bridges() const {
     std::vector<Sentence> found{alphabet_.closers(added_)};
-    std::vector<Sentence> borrowed;
+    std::vector<std::pair<std::ptrdiff_t, Sentence>> borrowed;
+    const Sentence before = head_ + added_.substr(0, added_.size() - 1);
     for (const Move& move : moves_) {
       const Label& label = move.label;
       if (label.is_call() ? !label.sample.starts_with(added_.back()) : !label.reads(added_.back()))
@@ -113,10 +126,17 @@ class Finisher {
              !alphabet_.balanced(join(added_, bridge, alphabet_.closers(added_ + bridge)))) {
         bridge.pop_back();
       }
-      add_once(borrowed, bridge + alphabet_.closers(added_ + bridge));
+      // The more of what comes before agrees, the likelier the rest does.
+      const Sentence& access = network_[move.from].access;
+      const auto agreed =
+          std::mismatch(access.rbegin(), access.rend(), before.rbegin(), before.rend()).first -
+          access.rbegin();
+      borrowed.emplace_back(std::min<std::ptrdiff_t>(agreed, 3),
+                            bridge + alphabet_.closers(added_ + bridge));
     }
-    std::ranges::stable_sort(borrowed, {}, &Sentence::size);
-    for (const Sentence& bridge : borrowed) {
+    std::ranges::stable_sort(
+        borrowed, {}, [](const auto& one) { return std::pair(-one.first, one.second.size()); });
+    for (const auto& [agreed, bridge] : borrowed) {
       if (found.size() < 4) add_once(found, bridge);
     }
     return found;
@@ -136,7 +156,7 @@ class Finisher {
               !tried_.insert(key_of(sentence)).second) {
             continue;
           }
-          if (study_.valid(sentence)) return sentence;
+          if (holds(sentence)) return sentence;
           if (--patience == 0) return std::nullopt;
         }
       }
@@ -145,9 +165,27 @@ class Finisher {
     return std::nullopt;
   }
 
+  // A bridge that the parser reads may join the place's own way out anywhere.
+  std::optional<Sentence> try_bridges() {
+    for (const Sentence& bridge : bridges()) {
+      const Sentence head = join(head_, added_, bridge);
+      if (bridge.empty() || study_.informant.cost() >= limit_ || !receive(head).viable) continue;
+      for (const Sentence& tail : tails_) {
+        if (holds(head + tail)) return head + tail;
+      }
+    }
+    return std::nullopt;
+  }
+
   bool holds(const Sentence& sentence) {
-    return alphabet_.balanced(sentence) && study_.informant.is_normal(sentence) &&
-           study_.valid(sentence);
+    if (!alphabet_.balanced(sentence) || !study_.informant.is_normal(sentence)) return false;
+    // No other ending gets past an objection that is about more than syntax.
+    if (const std::uint64_t objection = study_.informant.objection(sentence); objection != 0) {
+      add_once(objections_, objection);
+      const int failures = study_.evidence.objections[objection];
+      if (failures >= 2 && failures % 16 != 0) limit_ = 0;
+    }
+    return study_.valid(sentence);
   }
 
   // That a line goes on after a token is no syntax, and is found later for all its places at once.
@@ -240,7 +278,7 @@ class Finisher {
     std::vector<Option> order;
     for (Token token = 0; token < alphabet_.size(); ++token) {
       const Traits& traits = alphabet_[token];
-      if ((traits.prior < 0.02 && !has(named, token)) ||
+      if ((traits.prior < 0.02 && !has(named, token) && traits.closer == none) ||
           (traits.closes && !open.starts_with(token)))
         continue;
       double rating = traits.closes ? -1 : ratings_[token];
@@ -333,6 +371,7 @@ class Finisher {
   std::uint64_t limit_ = 0;
   int idle_steps_ = 0;
   std::vector<std::uint64_t> doubts_;  // the complaints that the sentence has got past
+  std::vector<std::uint64_t> objections_;
   std::optional<Sentence> found_;
   absl::flat_hash_set<std::uint64_t> tried_;
 };
@@ -346,7 +385,7 @@ bool is_doubtful(const Study& study, const Reception& reception) {
          (known == study.evidence.complaints.end() || known->second < max_failures);
 }
 
-std::optional<Sentence> finish(Study& study, const Place& place, Token token, bool search) {
+Finished finish(Study& study, const Place& place, Token token, bool search) {
   return Finisher(study, place, token).run(search);
 }
 

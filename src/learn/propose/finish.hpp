@@ -10,8 +10,13 @@ namespace gramlearn::learning {
 // construct for what its end lacks, and does so in words of its own.
 bool is_doubtful(const Study& study, const Reception& reception);
 
+struct Finished {
+  std::optional<Sentence> sentence;
+  bool objected = false;  // the parser had more than syntax against some ending
+};
+
 // A valid sentence that goes on from the place with a token that the parser seems to read there.
 // Unless it may `search`, it only tries the endings that it knows.
-std::optional<Sentence> finish(Study& study, const Place& place, Token token, bool search);
+Finished finish(Study& study, const Place& place, Token token, bool search);
 
 }  // namespace gramlearn::learning

@@ -17,6 +17,7 @@ Guesses::Guesses(Study& study)
     : study_(study),
       network_(study.network),
       alphabet_(network_.alphabet()),
+      analogies_(network_),
       placed_(alphabet_.size()),
       leaders_(alphabet_.size(), none) {
   absl::flat_hash_set<std::uint64_t> seen;
@@ -65,6 +66,8 @@ Guesses::Guesses(Study& study)
   chunks_ = study.evidence.chunks;
   for (const StateId id : alphabet_.characters ? std::vector<StateId>() : network_.live_states())
     add_synonyms(id);
+  for (Token token = 0; token < alphabet_.size(); ++token)
+    unseen_.push_back(study.oddity({&token, 1}) > 0);
 }
 
 // Two steps that lead where one does may do so wherever that one stands.
@@ -113,12 +116,11 @@ double Guesses::probe_prior(const Place& place, Token token) const {
     return (has(homeless_, token) || traits.role == Traits::Role::open ? 0.002 : 0.001) * company *
            company;
   const bool familiar = followers_.contains(key_of(last, token)) || has(state.exit, token);
-  const bool follower = leaders_[token] != none && leaders_[token] != token &&
-                        placed_[token] <= placed_[leaders_[token]];
+
   const double spread = std::min(placed_[token] + 1, 6);
   return (familiar ? 0.02
                    : 0.0005 * spread * (traits.role == Traits::Role::keyword ? company : 3)) *
-         (follower ? 0.1 : 1) / (study_.oddity({&token, 1}) > 0 ? std::sqrt(spread) : 1);
+         (is_follower(token) ? 0.1 : 1) / (unseen_[token] ? std::sqrt(spread) : 1);
 }
 
 void Guesses::single_tokens(const Place& place, const Offer& offer) const {
@@ -126,15 +128,19 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
   const State& start = network_[network_.rule(state.owner).start];
   const auto first = std::ranges::find(start.edges, start.heir, &Edge::to);
   const std::vector<Sentence> items = items_before(network_, place, alphabet_.characters ? 1 : 4);
+  const std::vector<double> suggested =
+      study_.informant.locates() ? analogies_.at(place) : std::vector<double>();
   for (Token token = 0; token < alphabet_.size(); ++token) {
     const Traits& traits = alphabet_[token];
     const Span middle(&token, 1);
     const double prior = prior_of(token);
     if (prior == 0 || (traits.closes && !alphabet_.characters)) continue;
     if (study_.informant.locates()) {
-      offer({Kind::probe, middle, none, prior * probe_prior(place, token),
+      offer({Kind::probe, middle, none,
+             std::max(prior * probe_prior(place, token), 0.2 * suggested[token]),
              // A keyword must stand somewhere, so its failures elsewhere do not count against it.
-             has(homeless_, token) ? none : token, traits.group, placed_[token] == 0});
+             has(homeless_, token) ? none : token, traits.group, placed_[token] == 0,
+             is_follower(token)});
       // A scoped word is viable everywhere, and valid only here and there.
       if (!has(homeless_, token)) continue;
     }

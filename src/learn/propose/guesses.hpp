@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "learn/propose/analogies.hpp"
 #include "learn/propose/places.hpp"
 
 namespace gramlearn::learning {
@@ -27,9 +28,10 @@ struct Guess {
   Span middle;
   StateId resume;
   double prior;
-  std::uint64_t item;   // what is guessed, whatever the place
-  std::uint32_t group;  // items of one group share their fate at one place
-  bool fresh = false;   // it would bring a token that stands nowhere yet
+  std::uint64_t item;    // what is guessed, whatever the place
+  std::uint32_t group;   // items of one group share their fate at one place
+  bool fresh = false;    // it would bring a token that stands nowhere yet
+  bool follows = false;  // its token stands only where another does
 };
 
 // Every guess that the hypothesis suggests, by place. A new kind of guess belongs here.
@@ -53,6 +55,10 @@ class Guesses {
   void chunks(const Place& place, const Offer& offer) const;
   void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;
   [[nodiscard]] double probe_prior(const Place& place, Token token) const;
+  [[nodiscard]] bool is_follower(Token token) const {
+    return leaders_[token] != none && leaders_[token] != token &&
+           placed_[token] <= placed_[leaders_[token]];
+  }
   [[nodiscard]] bool closes_next(const State& state) const {
     return !state.exit.empty() && alphabet_[state.exit[0]].closes;
   }
@@ -67,6 +73,8 @@ class Guesses {
   const Study& study_;
   const Network& network_;
   const Alphabet& alphabet_;
+  Analogies analogies_;
+  std::vector<bool> unseen_;                      // by token: whether no seed has it
   std::vector<int> placed_;                       // by token: how many edges read it
   absl::flat_hash_set<std::uint64_t> followers_;  // tokens that are neighbours somewhere
   // By token: the first token of the widest set that it is in. Most of a set share their places.

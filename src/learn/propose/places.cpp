@@ -48,6 +48,23 @@ void add_soft_keywords(const Network& network, const Traffic& traffic,
   }
 }
 
+// A new construct joins the first state that takes its plainest ending, and is likely to have more.
+void mark_other_constructs(const Network& network, std::vector<Place>& places) {
+  const Alphabet& alphabet = network.alphabet();
+  absl::flat_hash_set<std::uint64_t> constructs;
+  for (Place& place : alphabet.characters ? std::span<Place>() : places) {
+    const auto last = std::find_if(place.access.rbegin(), place.access.rend(), [&](Token token) {
+      return alphabet[token].role == Traits::Role::keyword;
+    });
+    const bool first =
+        constructs.insert(key_of(place.state, last == place.access.rend() ? none : *last)).second;
+    const bool anew = network[place.state].access.empty() ||
+                      place.access.starts_with(network[place.state].access);
+    if (first && !anew && last != place.access.rend() && place.weight > 0.35 && !place.own())
+      place.weight = Place::distinct;
+  }
+}
+
 // Two constructs that share small brackets may have only that little in common.
 void add_other_callers(const Network& network, const Traffic& traffic, NonterminalId id,
                        std::vector<Place>& places) {
@@ -151,6 +168,7 @@ std::vector<Place> places_of(const Study& study, const Traffic& traffic) {
   std::erase_if(places, [&](const Place& place) {
     return !seen.insert(key_of(place.state, place.access)).second;
   });
+  mark_other_constructs(network, places);
   for (Place& place : places) place.context = study.home(network[place.state].owner, place.access);
   for (const NonterminalId rule : network.live_rules())
     add_other_callers(network, traffic, rule, places);

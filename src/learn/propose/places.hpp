@@ -20,6 +20,9 @@ struct Place {
   // What a gain here is worth. Where the seeds often pass, they have shown most of what is common.
   [[nodiscard]] double value() const { return 3 * flow / (flow + 0.04); }
   [[nodiscard]] bool own() const { return weight == 1; }
+  [[nodiscard]] bool is_basic() const { return weight >= distinct; }
+
+  static constexpr double distinct = 0.9;  // the weight of the first place after another keyword
 };
 
 // What a list might repeat after the place: the last step that led there, then the last two, and so

@@ -8,6 +8,8 @@ namespace gramlearn::learning {
 namespace {
 
 constexpr std::size_t batch_size = 32;
+// However many have failed, a known token at a state of its own is never less likely than this.
+constexpr double least_chance = 0.006;
 
 // A probe that fails rules out every guess that starts with its token, and one that holds may
 // bring a whole construct. Over characters, a link or the rest of a range is worth many single
@@ -72,21 +74,23 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
                            (network.alphabet().characters ? 1 : value) * (guess.fresh ? 3 : 1);
       if ((prior * worth * max_lift < floor && !probe) || (probe && readable[guess.middle[0]]))
         return;
+      const Yield::Keys keys{
+          key_of(guess.kind),
+          key_of(guess.kind, 1, guess.item),
+          key_of(guess.kind, 2, place),
+          key_of(guess.kind, 3, place, guess.group),
+          key_of(guess.kind, 4, places_[at].own(), places_[at].is_basic(), places_[at].away,
+                 guess.fresh, probe ? guess.group : 0, std::ilogb(guess.prior) + 64),
+          key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0)};
+      const bool known = probe && network.alphabet()[guess.middle[0]].prior >= 1 && !guess.follows;
+      const double least = known && places_[at].own() ? least_chance : 0;
+      if (std::max(yield_.chance(prior, keys), least) * worth < floor) return;
       const std::uint64_t key = key_of(
           place, guess.middle, guess.resume == none ? 0 : key_of(network[guess.resume].exit));
       if (asked_.contains(key) || explained_.contains(key) ||
           (!guess.middle.empty() && dead_ends_.contains(key_of(place, guess.middle[0])))) {
         return;
       }
-      const Yield::Features features{
-          yield_.feature(key_of(guess.kind)),
-          yield_.feature(key_of(guess.kind, 1, guess.item)),
-          yield_.feature(key_of(guess.kind, 2, place)),
-          yield_.feature(key_of(guess.kind, 3, place, guess.group)),
-          yield_.feature(key_of(guess.kind, 4, places_[at].own(), places_[at].away, guess.fresh,
-                                probe ? guess.group : 0, std::ilogb(guess.prior) + 64)),
-          yield_.feature(key_of(guess.kind, 5, hint,
-                                hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0))};
       Entry entry{0,
                   guess.kind,
                   at,
@@ -96,8 +100,8 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
                   worth,
                   key,
                   probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
-                  features,
-                  probe && network.alphabet()[guess.middle[0]].prior >= 1};
+                  yield_.features(keys),
+                  known};
       entry.chance = chance_of(entry);
       if (std::isnan(entry.chance) || entry.chance < floor) return;
       entry.middle = guess.middle;
@@ -112,9 +116,9 @@ double Queue::chance_of(const Entry& entry) const {
   const auto refusals = refusals_.find(entry.likeness);
   const double chance = Yield::chance(entry.prior, entry.features) /
                         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
-  // However many have failed, a known token at a state of its own is never that unlikely.
+
   const bool basic = entry.kind == Guess::Kind::probe && entry.known && places_[entry.place].own();
-  return std::max(chance, basic ? 0.006 : 0) * entry.worth;
+  return std::max(chance, basic ? least_chance : 0) * entry.worth;
 }
 
 Sentence Queue::phrase_of(const Entry& entry) const {
@@ -162,12 +166,18 @@ bool Queue::is_plain(const Entry& entry) const {
          places_[entry.place].own() && study_.network.alphabet()[entry.middle[0]].prior >= 1;
 }
 
-bool Queue::learn_probe(const Entry& entry) {
+bool Queue::learn_probe(const Entry& entry, bool may_search) {
   const Place& place = places_[entry.place];
   const Token token = entry.middle[0];
   const Sentence prefix = context_of(entry).left + place.access + token;
   const bool viable = study_.informant.receive({&prefix, 1}).front().viable;
-  if (!viable && entry.kind == Guess::Kind::doubt) return false;
+  if (entry.kind == Guess::Kind::doubt) {
+    const Sentence refused = context_of(entry).around(phrase_of(entry));
+    const Token name = study_.network.alphabet()[token].also;
+    if (!viable || !study_.valid(spliced(refused, prefix.size() - 1, prefix.size(), {&name, 1})) ||
+        study_.informant.objection(refused) != 0)
+      return false;
+  }
   // A parser that reads ahead, or checks more than syntax, makes some prefixes look viable in vain.
   const std::array excuses{key_of(token), place_key(study_.network, place),
                            key_of(token, place.access.empty() ? none : place.access.back()),
@@ -175,19 +185,25 @@ bool Queue::learn_probe(const Entry& entry) {
   const bool after_keyword =
       !place.access.empty() &&
       study_.network.alphabet()[place.access.back()].role == Traits::Role::keyword;
-  const int failures =
-      std::max({unfinished_[excuses[0]], 2 * unfinished_[excuses[1]], 3 * unfinished_[excuses[2]],
-                after_keyword ? unfinished_[excuses[3]] : 0});
+  const Traits& traits = study_.network.alphabet()[token];
+  const int failures = std::max(
+      {(traits.prior < 1 && traits.role == Traits::Role::sign ? 4 : 1) * unfinished_[excuses[0]],
+       2 * unfinished_[excuses[1]], 3 * unfinished_[excuses[2]],
+       after_keyword ? unfinished_[excuses[3]] : 0});
   const std::uint64_t start = study_.informant.cost();
-  const bool excused = failures >= 2 + 4 * place.value() || wasted_ > 3000 + start / 4;
-  if (excused && !viable) return false;
-  const std::optional<Sentence> sentence = finish(study_, place, token, !excused);
+  const bool excused =
+      !may_search || failures >= 2 + 4 * place.value() || wasted_ > 3000 + start / 4;
+  if (excused && !viable && may_search) return false;
+  const Finished finished = finish(study_, place, token, !excused);
+  const std::optional<Sentence>& sentence = finished.sentence;
   const std::size_t at = context_of(entry).left.size() + place.access.size();
   if (sentence && study_.informant.is_read(*sentence, at) &&
       (is_plain(entry) || !study_.informant.is_lawless(*sentence, at)) &&
       learn_sentence(study_, *sentence))
     return true;
   wasted_ += study_.informant.cost() - start;
+  // What is objected to here may be right in the next place.
+  if (finished.objected && study_.informant.cost() < start + 40) return false;
   for (const std::uint64_t excuse : excuses) unfinished_[excuse] += viable && !excused ? 1 : 0;
   return false;
 }
@@ -201,6 +217,7 @@ double Queue::ask(const std::vector<Entry>& batch) {
       prefixes.push_back(context.left + phrase_of(entry));
     } else {
       sentences.push_back(context.around(phrase_of(entry)));
+      if (entry.kind == Guess::Kind::doubt) study_.informant.objection(sentences.back());
     }
   }
   const std::vector<Reception> viable = study_.informant.receive(prefixes);
@@ -214,12 +231,16 @@ double Queue::ask(const std::vector<Entry>& batch) {
     const std::uint64_t place = place_key(study_.network, places_[entry.place]);
     // A keyword that is refused as a name is likely to begin something.
     const bool doubt = entry.kind == Guess::Kind::doubt;
-    if (!(probe ? reception->viable || is_doubtful(study_, *reception) : *next_valid++ != doubt)) {
+    // An unusual complaint may be about what came before, and say nothing of the token.
+    const bool unclear = probe && !reception->viable && !is_doubtful(study_, *reception) &&
+                         reception->unusual && entry.prior >= 0.05;
+    if (!(probe ? reception->viable || unclear || is_doubtful(study_, *reception)
+                : *next_valid++ != doubt)) {
       if (!probe) continue;
       dead_ends_.insert(key_of(place, entry.middle[0]));
       for (const Token token : reception->named) add_once(expected_[place], token);
     } else if (is_open_question(entry) &&
-               (probe || doubt ? learn_probe(entry) : learn_guess(entry))) {
+               (probe || doubt ? learn_probe(entry, !unclear) : learn_guess(entry))) {
       Yield::succeed(entry.features);
       if (entry.likeness != 0) refusals_[entry.likeness] -= 4;
       // A repair may take too much back, and asking again is free.

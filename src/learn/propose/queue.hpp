@@ -62,7 +62,7 @@ class Queue {
   double ask(const std::vector<Entry>& batch);
   bool learn_guess(const Entry& entry);
   [[nodiscard]] bool is_plain(const Entry& entry) const;
-  bool learn_probe(const Entry& entry);
+  bool learn_probe(const Entry& entry, bool may_search);
 
   Study& study_;
   Yield yield_;

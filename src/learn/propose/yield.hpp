@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <unordered_map>
+
+#include <absl/container/node_hash_map.h>
 
 namespace gramlearn::learning {
 
@@ -22,7 +23,22 @@ class Yield {
   };
   using Features = std::array<Factor*, 6>;
 
-  Factor* feature(std::uint64_t key) { return &factors_[key]; }
+  using Keys = std::array<std::uint64_t, 6>;
+
+  Features features(const Keys& keys) {
+    Features found;
+    std::ranges::transform(keys, found.begin(), [&](std::uint64_t key) { return &factors_[key]; });
+    return found;
+  }
+
+  // Most guesses are never asked, and this leaves no trace of them.
+  [[nodiscard]] double chance(double prior, const Keys& keys) const {
+    for (const std::uint64_t key : keys) {
+      if (const auto known = factors_.find(key); known != factors_.end())
+        prior *= known->second.ratio();
+    }
+    return prior;
+  }
 
   static double chance(double prior, const Features& features) {
     for (const Factor* factor : features) prior *= factor->ratio();
@@ -37,7 +53,7 @@ class Yield {
   }
 
  private:
-  std::unordered_map<std::uint64_t, Factor> factors_;  // its nodes never move
+  absl::node_hash_map<std::uint64_t, Factor> factors_;  // its nodes never move
 };
 
 }  // namespace gramlearn::learning
