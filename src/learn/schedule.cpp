@@ -30,7 +30,7 @@ std::vector<Text> decoded(std::span<const std::string> words) {
 std::uint64_t patience_over_characters(std::size_t nodes) { return 900 + 25 * nodes; }
 
 std::uint64_t patience_with_messages(std::size_t nodes) {
-  return std::min<std::uint64_t>(600 + nodes * nodes / 2, 10'000);
+  return std::min<std::uint64_t>(600 + nodes * nodes / 2, 20'000);
 }
 
 std::uint64_t patience_without_messages(std::size_t nodes) {
@@ -197,6 +197,7 @@ class Run {
     if (lexicon_.free_layout && !options_.black_box)
       findings_.cue = interpreter_.calibrate(study_).value_or("");
     find_leading_words(interpreter_, lexicon_, study_, vocabulary_);
+    match_keywords_to_kinds(lexicon_, details_.spellings);
     if (!lexicon_.free_layout) rotate_fields(study_);
     const auto patience = !lexicon_.free_layout    ? patience_over_characters
                           : interpreter_.locates() ? patience_with_messages

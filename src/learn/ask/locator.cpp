@@ -59,7 +59,9 @@ std::optional<std::size_t> number_in(std::string_view message, int index) {
   for (const char* at = message.begin(); at != message.end();) {
     std::size_t number = 0;
     const char* end = std::from_chars(at, message.end(), number).ptr;
-    if (end != at) numbers.push_back(number);
+    // Digits in a word are an echo of the input.
+    if (end != at && (at == message.begin() || !absl::ascii_isalpha(at[-1])))
+      numbers.push_back(number);
     at = std::max(end, at + 1);
   }
   const std::ptrdiff_t chosen = index < 0 ? std::ssize(numbers) + index : index;

@@ -40,6 +40,7 @@ class TestWriter {
         if (network_.is_scoped(network_.onward(edge))) continue;
         while (tests_.size() < limit && find_duty(id, edge)) write_test(id, edge);
         if (network_.alphabet().characters) write_ranges(id, edge);
+        if (network_.takes_any_word(edge.label)) write_words(id, edge);
       }
       if (tests_.size() >= limit) break;
       if (tests_.size() == written) study_.evidence.tested.insert(clean);
@@ -84,7 +85,7 @@ class TestWriter {
                                      ? study_.probes(label.callee, none)
                                      : std::vector<Sentence>())
       add_once(known->second, probe);
-    for (const Token token : label.tokens) {
+    for (const Token token : network_.plain_tokens(label)) {
       if (token != label.sample[0] && !network_.is_scoped({&token, 1}))
         known->second.emplace_back(1, token);
     }
@@ -165,16 +166,24 @@ class TestWriter {
     }
   }
 
+  void write_alone(StateId from, const Sentence& text, StateId to) {
+    const std::uint64_t duty = key_of("alone", from, text, to);
+    if (!is_due(duty)) return;
+    tests_.push_back({network_[from].owner, join(network_[from].access, text, network_[to].exit)});
+    fulfil(duty);
+  }
+
+  // Two of them in one test may be refused as a name that is declared twice.
+  void write_words(StateId from, const Edge& edge) {
+    for (const Token token : edge.label.tokens) {
+      if (!network_.is_scoped({&token, 1})) write_alone(from, {token}, edge.to);
+    }
+  }
+
   // Small sets of characters are often ranges that depend on each other, as in 25[0-5]. And a loop
   // may be a short count in truth.
   void write_ranges(StateId from, const Edge& edge) {
-    const auto write = [&](const Sentence& text, StateId to) {
-      const std::uint64_t duty = key_of("range", from, text, to);
-      if (!is_due(duty)) return;
-      tests_.push_back(
-          {network_[from].owner, join(network_[from].access, text, network_[to].exit)});
-      fulfil(duty);
-    };
+    const auto write = [&](const Sentence& text, StateId to) { write_alone(from, text, to); };
     const auto is_range = [](const Label& label) {
       return label.tokens.size() > 1 && label.tokens.size() <= 10;
     };

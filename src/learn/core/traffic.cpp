@@ -62,6 +62,8 @@ Traffic::Traffic(const Study& study, const Network& network, const SeedCounts& c
   for (const StateId id : network.live_states()) weigh(study, counts, id);
   discount_unseen_tokens(study);
   spread_visits();
+  credit_keywords();
+  spread_visits();
   double sum = 0;
   for (const StateId id : network.live_states()) {
     for (const Choice& choice : choices_[id]) {
@@ -118,6 +120,23 @@ void Traffic::discount_unseen_tokens(const Study& study) {
     }
   }
   for (Choice* choice : rare) choice->chance /= static_cast<double>(targets[choice->token].size());
+}
+
+// A language has a keyword because it is used, however unlike the seeds its construct is.
+void Traffic::credit_keywords() {
+  constexpr double least_use = 0.04;
+  std::map<Token, std::pair<double, StateId>> likeliest;
+  for (const StateId id : network_.live_states()) {
+    for (const Choice& choice : choices_[id]) {
+      if (choice.token == none || network_.alphabet()[choice.token].role != Traits::Role::keyword ||
+          network_.alphabet()[choice.token].also != none)
+        continue;
+      auto& best = likeliest[choice.token];
+      best = std::max(best, std::pair(visits_[id] * choice.chance, choice.edge->to));
+    }
+  }
+  for (const auto& [token, best] : likeliest)
+    visits_[best.second] = std::max(visits_[best.second], least_use);
 }
 
 // Off the seeds' paths, the likeliest way to a state stands for all.

@@ -50,6 +50,7 @@ class Traffic {
 
   void weigh(const Study& study, const SeedCounts& counts, StateId id);
   void discount_unseen_tokens(const Study& study);
+  void credit_keywords();
   void spread_visits();
   [[nodiscard]] Sentence draw_text(const Choice& choice, Random& random, int depth) const;
   [[nodiscard]] Sentence draw_rest(StateId id, Random& random, int steps, int depth) const;

@@ -307,7 +307,10 @@ std::size_t Cutter::end_of_piece(const Text& seed, std::size_t at, const Pieces&
   const Quote& quote = lexicon_.quotes[piece.quote];
   latest_ = {at, quote.open.size()};
   piece.kind = quote.comment ? Piece::Kind::comment : Piece::Kind::quoted;
-  return quote_end(quote, seed, at);
+  std::size_t end = quote_end(quote, seed, at);
+  for (const char32_t letter : quote.suffixes)
+    end += end < seed.size() && seed[end] == letter ? 1 : 0;
+  return end;
 }
 
 std::optional<Pieces> Cutter::scan(const Text& seed, std::vector<std::size_t>& starts) {

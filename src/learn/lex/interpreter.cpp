@@ -47,6 +47,11 @@ bool Interpreter::is_read(Span sentence, std::size_t at) {
   std::vector<Text> spellings = lexicon_.spell(sentence);
   const Text text = spellings[at];
   std::vector<Text> variants{join(text, U" ", junk)};
+  // A mere candidate may be a name of a kind that is not known here.
+  if (const Traits& traits = lexicon_.alphabet[sentence[at]];
+      traits.prior < 1 && traits.also != none && is_plain_word(text) &&
+      !valid(std::array{spliced(sentence, at, at + 1, {&traits.also, 1})})[0])
+    variants.push_back(text + text.back() + text.back());
   for (std::size_t cut = 1;
        cut < text.size() && std::ranges::all_of(text, is_sign) && !lexicon_[sentence[at]].reserved;
        ++cut) {

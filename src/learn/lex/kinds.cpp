@@ -243,9 +243,14 @@ void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study&
     ++places;
     for (std::size_t done = 0, latest = 0; done < std::min(words.size(), latest + depth);
          done += batch) {
-      const auto read = interpreter.words_after(
+      std::vector<Text> read = interpreter.words_after(
           prefix, std::span(words).subspan(done, std::min(batch, words.size() - done)));
       if (read.size() > batch / 4) break;
+      // What is still read with more letters is a name of another kind.
+      std::erase_if(read, [&](const Text& word) {
+        return !interpreter.words_after(prefix, std::array{word + word.back() + word.back()})
+                    .empty();
+      });
       if (!read.empty()) latest = done + batch;
       add_candidate_keywords(lexicon, read, 1);
     }

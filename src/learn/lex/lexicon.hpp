@@ -42,6 +42,7 @@ struct Quote {
   std::map<char32_t, Text> groups;  // signs that must be closed, with what more may stand inside
   Text interpolation;               // opens syntax inside the text, and ends in a bracket
   std::vector<Escape> flags;        // signs that may follow this syntax, before a letter or blanks
+  Text suffixes;                    // letters that may follow the closer directly, in this order
   Text format;  // signs that end this syntax early, and open text up to its bracket
 
   [[nodiscard]] bool is_single() const { return filler.size() == 1; }

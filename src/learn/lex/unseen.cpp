@@ -143,6 +143,19 @@ void find_suffixes(Questioner& questioner, Reader& reader, const Use& use) {
   }
 }
 
+// Letters that belong to the string before them, as the flags of a regular expression do.
+void find_flags(Questioner& questioner, Lexicon& lexicon, const Use& use) {
+  const Text pattern = lexicon.pattern(use.sentence, use.at);
+  const TokenType& type = lexicon[use.sentence[use.at]];
+  const auto takes = [&](TextView more) {
+    return questioner.accepts(filled(pattern, join(type.example(), more)));
+  };
+  Text& suffixes = lexicon.quotes[type.quote].suffixes;
+  for (char32_t letter = 'a'; letter <= 'z' && !takes(U" z") && !takes(U"zqa"); ++letter) {
+    if (takes(suffixes + letter)) suffixes += letter;
+  }
+}
+
 // Tries the places of the first two kinds of string, and of a name.
 void find_strings(Questioner& questioner, Reader& reader, Study& study) {
   const Lexicon& lexicon = reader.lexicon;
@@ -280,6 +293,10 @@ class OperatorSearch {
 void find_unseen_quotes(Questioner& questioner, Reader& reader, Study& study) {
   find_comments(questioner, reader, study);
   find_strings(questioner, reader, study);
+  for (Token token = 0; token < reader.lexicon.size() && is_large(study); ++token) {
+    if (reader.lexicon[token].kind != TokenType::Kind::quoted) continue;
+    for (const Use& use : uses_of(study, token, 1)) find_flags(questioner, reader.lexicon, use);
+  }
 }
 
 void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,

@@ -30,6 +30,18 @@ void find_names_among_tokens(Lexicon& lexicon, Study& study) {
 
 }  // namespace
 
+void match_keywords_to_kinds(Lexicon& lexicon, const Spellings& spellings) {
+  for (Token token = 0; token < lexicon.size(); ++token) {
+    Token& also = lexicon.alphabet.tokens[token].also;
+    const auto spells = [&](const auto& kind) { return kind.second->spells(lexicon[token].text); };
+    if (!spellings.contains(also) || lexicon[token].kind != TokenType::Kind::literal ||
+        spells(*spellings.find(also)))
+      continue;
+    if (const auto kind = std::ranges::find_if(spellings, spells); kind != spellings.end())
+      also = kind->first;
+  }
+}
+
 void widen_alphabet(Questioner& questioner, Reader& reader, Study& study,
                     const Spellings& spellings, std::span<const Text> words) {
   Lexicon& lexicon = reader.lexicon;

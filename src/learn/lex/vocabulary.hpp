@@ -7,6 +7,9 @@
 
 namespace gramlearn::learning {
 
+// A keyword that is not reserved passes for the kind of word that spells it.
+void match_keywords_to_kinds(Lexicon& lexicon, const Spellings& spellings);
+
 // Adds the quotes, signs and reserved words that no seed shows, and marks those that are names too.
 // `words` are the candidates, likeliest first. Requires free layout.
 void widen_alphabet(Questioner& questioner, Reader& reader, Study& study,

@@ -85,6 +85,23 @@ const Edge* Network::call(StateId id, NonterminalId callee) const {
   return nullptr;
 }
 
+bool Network::takes_any_word(const Label& label) const {
+  const auto count = [&](Traits::Role role) {
+    return std::ranges::count(label.tokens, role,
+                              [&](Token token) { return (*alphabet_)[token].role; });
+  };
+  return label.tokens.size() > 8 && !alphabet_->characters && count(Traits::Role::open) > 0 &&
+         count(Traits::Role::keyword) > 6;
+}
+
+Sentence Network::plain_tokens(const Label& label) const {
+  Sentence tokens = label.tokens;
+  if (takes_any_word(label))
+    std::erase_if(tokens,
+                  [&](Token token) { return (*alphabet_)[token].role == Traits::Role::keyword; });
+  return tokens;
+}
+
 Context Network::context_of(const Move& move) const {
   const Context& outer = rule_of(move.from).home;
   return {outer.left + states_[move.from].access, states_[move.to].exit + outer.right};

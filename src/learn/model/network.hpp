@@ -148,6 +148,10 @@ class Network {
   [[nodiscard]] bool may_begin(const Label& label, Token token) const {
     return label.is_call() ? may_start(label.callee, token) : label.reads(token);
   }
+  // Whether the label takes keywords only as it takes any word, as after the dot of a member.
+  [[nodiscard]] bool takes_any_word(const Label& label) const;
+  // The label's tokens without such keywords. Unlike names, they cannot be spelled to differ.
+  [[nodiscard]] Sentence plain_tokens(const Label& label) const;
   // A short text that starts with the edge's sample and goes to the end.
   [[nodiscard]] Sentence onward(const Edge& edge) const {
     return edge.label.sample + states_[edge.to].exit;

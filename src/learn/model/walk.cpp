@@ -9,7 +9,7 @@ Sentence random_text(const Network& network, const Label& label, Random& random,
   const Sentence text = label.is_call()
                             ? random_rest(network, network.rule(label.callee).start, random,
                                           static_cast<int>(1 + random.below(4)), depth - 1)
-                            : Sentence{random.pick(label.tokens)};
+                            : Sentence{random.pick(network.plain_tokens(label))};
   return network.is_scoped(text) ? label.sample : text;
 }
 
@@ -45,7 +45,8 @@ std::vector<Sentence> covering_phrases(const Network& network, NonterminalId rul
         if (seen.insert(key_of(phrase)).second) phrases.push_back(std::move(phrase));
       };
       offer(label.sample);
-      for (const Token token : spread_of(label.tokens, network.alphabet().characters ? 2 : 3))
+      for (const Token token :
+           spread_of(network.plain_tokens(label), network.alphabet().characters ? 2 : 3))
         offer({&token, 1});
       if (!label.is_call() || label.partial || label.callee == rule) continue;
       // What a call adds shows only in a phrase of the callee that is not its sample.

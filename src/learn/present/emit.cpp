@@ -142,7 +142,12 @@ class Emitter {
       kinds.push_back(other);
     }
     std::vector<Expr> options;
-    for (const Token kind : kinds) options.push_back(quote_expr(lexicon_[kind].quote));
+    for (const Token kind : kinds) {
+      std::vector<Expr> parts{quote_expr(lexicon_[kind].quote)};
+      for (const char32_t letter : lexicon_.quotes[lexicon_[kind].quote].suffixes)
+        parts.push_back(zero_or_one(literal({letter})));
+      options.push_back(sequence(std::move(parts)));
+    }
     grammar_.rules[id].body = choice(std::move(options));
     return reference(id);
   }

@@ -1,10 +1,17 @@
 #include "learn/propose/analogies.hpp"
 
+#include "learn/model/walk.hpp"
+
 namespace gramlearn::learning {
 
-Analogies::Analogies(const Network& network) : network_(network) {
-  for (const StateId id :
-       network.alphabet().characters ? std::vector<StateId>() : network.live_states()) {
+Analogies::Analogies(const Study& study) : network_(study.network) {
+  const Network& network = network_;
+  if (!study.informant.locates()) return;
+  for (const Sentence& seed : spread_of(study.evidence.seeds, 60)) {
+    for (std::size_t at = 2; at < std::min<std::size_t>(seed.size(), 2000); ++at)
+      add_once(sequels_[key_of(seed[at - 2], seed[at - 1])], seed[at]);
+  }
+  for (const StateId id : network.live_states()) {
     const State& state = network[id];
     Sentence firsts;
     for (const Edge& edge : state.edges)
@@ -53,6 +60,11 @@ std::vector<double> Analogies::at(const Place& place) const {
       shares[token] = std::max(shares[token], count / (tally->second.states + 1));
   }
   for (double& share : shares) share *= share;
+  const Sentence before = join(Sentence(2, none), place.context.left, place.access);
+  if (const auto known = sequels_.find(key_of(before[before.size() - 2], before.back()));
+      known != sequels_.end()) {
+    for (const Token token : known->second) shares[token] = std::max(shares[token], 0.5);
+  }
   return shares;
 }
 

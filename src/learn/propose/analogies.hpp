@@ -6,11 +6,11 @@
 
 namespace gramlearn::learning {
 
-// Which tokens the rest of the hypothesis suggests for a place. States are alike if they are
-// entered alike, or if they read one keyword or sign.
+// Which tokens the seeds and the rest of the hypothesis suggest for a place. States are alike if
+// they are entered alike, or if they read one keyword or sign.
 class Analogies {
  public:
-  explicit Analogies(const Network& network);
+  explicit Analogies(const Study& study);
 
   // By token: the share of the like states that read it, by the likeness that speaks most for it.
   [[nodiscard]] std::vector<double> at(const Place& place) const;
@@ -25,6 +25,7 @@ class Analogies {
 
   const Network& network_;
   absl::flat_hash_map<std::uint64_t, Tally> tallies_;
+  absl::flat_hash_map<std::uint64_t, Sentence> sequels_;  // in the seeds, by the two tokens before
 };
 
 }  // namespace gramlearn::learning

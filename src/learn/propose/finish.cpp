@@ -29,6 +29,8 @@ class Finisher {
     for (StateId id = state.heir; id != none && tails_.size() < 6; id = network_[id].heir)
       add_once(tails_, network_[id].exit + context_.right);
     add_once(tails_, context_.right);
+    // The token may begin something that the nonterminal is no part of.
+    add_once(tails_, alphabet_.closers(head_));
     rate_tokens();
   }
 
@@ -146,6 +148,10 @@ class Finisher {
     const std::vector<Sentence> ways = bridges();
     if (Sentence plain = join(head_, added_, ways[0], tails_[0]); added_.size() > 1 && holds(plain))
       return plain;
+    if (Sentence bare =
+            join(head_, added_, ways[std::min<std::size_t>(1, ways.size() - 1)], tails_.back());
+        added_.size() > 2 && holds(bare))
+      return bare;
     for (const bool plausible : {true, false}) {
       for (const Sentence& bridge : ways) {
         const Sentence head = join(head_, added_, bridge);

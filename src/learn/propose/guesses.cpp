@@ -7,17 +7,11 @@ namespace gramlearn::learning {
 
 using Kind = Guess::Kind;
 
-bool Guesses::stands_for_name(const Label& label) const {
-  return label.tokens.size() > 8 && std::ranges::any_of(label.tokens, [&](Token token) {
-           return alphabet_[token].role == Traits::Role::open;
-         });
-}
-
 Guesses::Guesses(Study& study)
     : study_(study),
       network_(study.network),
       alphabet_(network_.alphabet()),
-      analogies_(network_),
+      analogies_(study),
       placed_(alphabet_.size()),
       leaders_(alphabet_.size(), none) {
   absl::flat_hash_set<std::uint64_t> seen;
@@ -32,9 +26,10 @@ Guesses::Guesses(Study& study)
         ways_to(network_, {move.from}).contains(move.to))
       add_once(separators_, label.tokens[0]);
     std::map<std::uint32_t, Token> firsts;
+    const bool any_word = network_.takes_any_word(label);
     for (const Token token : label.tokens) {
       // A keyword that passes for a name has not found its own place by that.
-      if (alphabet_[token].role == Traits::Role::keyword && stands_for_name(label) &&
+      if (alphabet_[token].role == Traits::Role::keyword && any_word &&
           study.oddity({&token, 1}) > 0)
         continue;
       ++placed_[token];
@@ -89,6 +84,7 @@ double Guesses::prior_of(Token token) const {
 }
 
 void Guesses::at(const Place& place, const std::vector<bool>& readable, const Offer& offer) const {
+  if (place.remote) return lost_keywords(place, offer);
   single_tokens(place, offer);
   doubts(place, offer);
   swaps(place, offer);
@@ -164,6 +160,20 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
   }
 }
 
+void Guesses::lost_keywords(const Place& place, const Offer& offer) const {
+  const std::vector<Edge>& edges = network_[place.state].edges;
+  const bool ends =
+      network_[place.state].final || std::ranges::any_of(edges, [&](const Edge& edge) {
+        return alphabet_[edge.label.sample[0]].role == Traits::Role::keyword;
+      });
+  for (const Token token : homeless_) {
+    if (alphabet_[token].also != none || prior_of(token) == 0) continue;
+    if (study_.informant.locates())
+      offer({Kind::probe, {&token, 1}, none, ends ? 0.01 : 0.001, key_of(token, 1), 0, true});
+    if (ends) offer({Kind::insert, {&token, 1}, place.state, 0.03, key_of(token, 1), 0, true});
+  }
+}
+
 void Guesses::doubts(const Place& place, const Offer& offer) const {
   if (!study_.informant.locates() || !place.own()) return;
   const auto keywords = std::ranges::count_if(network_[place.state].edges, [&](const Edge& edge) {
@@ -185,7 +195,7 @@ void Guesses::doubts(const Place& place, const Offer& offer) const {
       offer({Guess::Kind::doubt,
              {&token, 1},
              edge.to,
-             0.001 * prior_of(token) * (1 + std::min(static_cast<double>(keywords), 8.0)),
+             0.0003 * prior_of(token) * (1 + std::min(static_cast<double>(keywords), 8.0)),
              token,
              alphabet_[token].group,
              placed_[token] == 0});

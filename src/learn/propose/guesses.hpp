@@ -43,10 +43,13 @@ class Guesses {
   void at(const Place& place, const std::vector<bool>& readable,
           const std::function<void(const Guess&)>& offer) const;
 
+  [[nodiscard]] bool lacks_keywords() const { return !homeless_.empty() && !alphabet_.characters; }
+
  private:
   using Offer = std::function<void(const Guess&)>;
   void add_synonyms(StateId id);
   void single_tokens(const Place& place, const Offer& offer) const;
+  void lost_keywords(const Place& place, const Offer& offer) const;
   void doubts(const Place& place, const Offer& offer) const;
   void swaps(const Place& place, const Offer& offer) const;
   void links(const Place& place, const std::vector<bool>& readable, const Offer& offer) const;
@@ -62,7 +65,7 @@ class Guesses {
   [[nodiscard]] bool closes_next(const State& state) const {
     return !state.exit.empty() && alphabet_[state.exit[0]].closes;
   }
-  [[nodiscard]] bool stands_for_name(const Label& label) const;
+
   [[nodiscard]] double prior_of(Token token) const;
 
   struct Callee {

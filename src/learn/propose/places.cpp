@@ -1,10 +1,19 @@
 #include "learn/propose/places.hpp"
 
+#include "learn/model/walk.hpp"
+
 namespace gramlearn::learning {
 namespace {
 
 // With this many ways on, a state is where constructs begin, and they all begin alike.
 constexpr std::size_t hub = 7;
+
+Token last_keyword(const Alphabet& alphabet, Span text) {
+  const auto last = std::find_if(text.rbegin(), text.rend(), [&](Token token) {
+    return alphabet[token].role == Traits::Role::keyword;
+  });
+  return last == text.rend() ? none : *last;
+}
 
 // The places along the construct that starts at `head`, up to the next hub.
 void follow_construct(const Network& network, const Traffic& traffic, const Place& head,
@@ -53,17 +62,52 @@ void mark_other_constructs(const Network& network, std::vector<Place>& places) {
   const Alphabet& alphabet = network.alphabet();
   absl::flat_hash_set<std::uint64_t> constructs;
   for (Place& place : alphabet.characters ? std::span<Place>() : places) {
-    const auto last = std::find_if(place.access.rbegin(), place.access.rend(), [&](Token token) {
-      return alphabet[token].role == Traits::Role::keyword;
-    });
-    const bool first =
-        constructs.insert(key_of(place.state, last == place.access.rend() ? none : *last)).second;
+    const Token last = last_keyword(alphabet, place.access);
+    const bool first = constructs.insert(key_of(place.state, last)).second;
     const bool anew = network[place.state].access.empty() ||
                       place.access.starts_with(network[place.state].access);
-    if (first && !anew && last != place.access.rend() && place.weight > 0.35 && !place.own())
+    if (first && !anew && last != none && place.weight > 0.35 && !place.own())
       place.weight = Place::distinct;
   }
 }
+
+// The places that a seed passes, with only its plainest phrases beside them. They lie within and
+// after whole constructs, where the hypothesis may have forgotten what came before.
+class SeedWalk {
+ public:
+  SeedWalk(const Network& network, std::vector<Place>& places)
+      : network_(network), places_(places) {}
+
+  void walk(NonterminalId rule, Span phrase, const Context& context, int depth) {
+    const Chart chart(network_, network_.rule(rule).start, phrase);
+    const Path path = chart.accepted() && depth < 12 ? chart.path() : Path();
+    std::vector<std::pair<StateId, std::size_t>> trail{{network_.rule(rule).start, 0}};
+    Sentence access;
+    for (const auto& [move, text] : path) {
+      const Context inner{context.left + access, network_[move.to].exit + context.right};
+      if (move.label.is_call()) walk(move.label.callee, text, inner, depth + 1);
+      access += move.label.is_call() ? move.label.sample : text;
+      const Sentence before = context.left + access;
+      const Token keyword = last_keyword(network_.alphabet(), before);
+      if (before.size() < 60 && !network_.is_scoped(before) &&
+          seen_.insert(key_of(move.to, keyword)).second)
+        places_.push_back({move.to, access, 0.5, 0.3, context, true, true});
+      // An item that has been left behind twice no longer matters.
+      const auto visit = std::ranges::find(trail, move.to, &std::pair<StateId, std::size_t>::first);
+      if (visit != trail.end() && access.size() > visit->second + 12) {
+        access.resize(visit->second);
+        trail.erase(visit + 1, trail.end());
+      } else if (visit == trail.end()) {
+        trail.emplace_back(move.to, access.size());
+      }
+    }
+  }
+
+ private:
+  const Network& network_;
+  std::vector<Place>& places_;
+  absl::flat_hash_set<std::uint64_t> seen_;
+};
 
 // Two constructs that share small brackets may have only that little in common.
 void add_other_callers(const Network& network, const Traffic& traffic, NonterminalId id,
@@ -82,8 +126,10 @@ void add_other_callers(const Network& network, const Traffic& traffic, Nontermin
     }
     const double flow = traffic.visits(call.from) * traffic.chance(call.from, call.label);
     for (const Token last : lasts) {
-      auto& [most, best] =
-          callers[{call.to, network.alphabet()[last].role == Traits::Role::keyword ? last : none}];
+      auto& [most, best] = callers[{
+          call.to, last_keyword(network.alphabet(), network[call.from].access.substr(
+                                                        0, network[call.from].access.size() - 1) +
+                                                        last)}];
       if (flow > most)
         std::tie(most, best) = std::pair(
             flow, Context{context.left.substr(0, context.left.size() - 1) + last, context.right});
@@ -120,6 +166,15 @@ std::vector<Sentence> items_before(const Network& network, const Place& place, s
       items.push_back(text);
   }
   return items;
+}
+
+std::vector<Place> places_in_seeds(const Study& study) {
+  std::vector<Place> places;
+  SeedWalk walk(study.network, places);
+  for (const Sentence& seed : spread_of(study.evidence.seeds, 30)) {
+    if (seed.size() < 600) walk.walk(Network::root, seed, {}, 0);
+  }
+  return places;
 }
 
 std::vector<Place> places_of(const Study& study, const Traffic& traffic) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <vector>
 
 #include "learn/core/traffic.hpp"
@@ -15,10 +17,11 @@ struct Place {
 
   double flow = 1;  // how often a real input is likely to pass here
 
-  Context context;    // around the state's nonterminal
-  bool away = false;  // that is not its home
+  Context context;      // around the state's nonterminal
+  bool away = false;    // that is not its home
+  bool remote = false;  // it is worth only the keywords that have found no nearer place
   // What a gain here is worth. Where the seeds often pass, they have shown most of what is common.
-  [[nodiscard]] double value() const { return 3 * flow / (flow + 0.04); }
+  [[nodiscard]] double value() const { return 3 / (1 + std::pow(0.04 / flow, 0.7)); }
   [[nodiscard]] bool own() const { return weight == 1; }
   [[nodiscard]] bool is_basic() const { return weight >= distinct; }
 
@@ -29,6 +32,7 @@ struct Place {
 // on. Each holds a call, a choice of tokens or a name.
 std::vector<Sentence> items_before(const Network& network, const Place& place, std::size_t steps);
 
+std::vector<Place> places_in_seeds(const Study& study);
 std::vector<Place> places_of(const Study& study, const Traffic& traffic);
 
 }  // namespace gramlearn::learning

@@ -41,11 +41,17 @@ std::uint64_t place_key(const Network& network, const Place& place) {
 std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
   const Network& network = study_.network;
   const Guesses guesses(study_);
-  if (!counts_ || study_.informant.cost() >= recount_at_) {
+  const bool recounted = !counts_ || study_.informant.cost() >= recount_at_;
+  if (recounted) {
     counts_.emplace(study_);
     recount_at_ = study_.informant.cost() + 300 + study_.informant.cost() / 30;
   }
   places_ = places_of(study_, Traffic(study_, network, *counts_));
+  if (guesses.lacks_keywords() && floor < likely / 2 && wider == nullptr) {
+    if (remote_.empty() || recounted) remote_ = places_in_seeds(study_);
+    std::ranges::copy_if(remote_, std::back_inserter(places_),
+                         [&](const Place& place) { return network[place.state].reached; });
+  }
   offered_ = 0;
   std::vector<Entry> entries;
   for (std::uint32_t at = 0; at < places_.size(); ++at) {
@@ -178,8 +184,14 @@ bool Queue::learn_probe(const Entry& entry, bool may_search) {
         study_.informant.objection(refused) != 0)
       return false;
   }
+  // Where a name is read, a keyword that may be one tells nothing by being read too.
+  if (const Token name = study_.network.alphabet()[token].also;
+      name != none && entry.kind == Guess::Kind::probe && viable) {
+    const Sentence named = spliced(prefix, prefix.size() - 1, prefix.size(), {&name, 1});
+    may_search = may_search && !study_.informant.receive({&named, 1}).front().viable;
+  }
   // A parser that reads ahead, or checks more than syntax, makes some prefixes look viable in vain.
-  const std::array excuses{key_of(token), place_key(study_.network, place),
+  const std::array excuses{key_of(token, place.remote), place_key(study_.network, place),
                            key_of(token, place.access.empty() ? none : place.access.back()),
                            key_of(none, place.access.empty() ? none : place.access.back())};
   const bool after_keyword =

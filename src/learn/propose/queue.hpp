@@ -69,6 +69,7 @@ class Queue {
   std::optional<SeedCounts> counts_;
   std::uint64_t recount_at_ = 0;
   std::vector<Place> places_;
+  std::vector<Place> remote_;
   std::size_t offered_ = 0;
   std::uint64_t wasted_ = 0;  // queries for sentences that could not be finished
   absl::flat_hash_set<std::uint64_t> asked_;
