@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -55,7 +56,9 @@ enum class Recursion : std::uint8_t { left, right };
 // A token grammar is lowered. Nonterminal n is then rule n as a whole input; the copies of a rule
 // that lowering makes all bear its name, and `repetition` applies to the syntax rules alone.
 // Throws InputError for a grammar without rules, or with a reference to a missing one.
-Bnf to_bnf(const Grammar& grammar, Recursion repetition = Recursion::left);
+// Lowering polls `interrupted`, and throws Stopped.
+Bnf to_bnf(const Grammar& grammar, Recursion repetition = Recursion::left,
+           const std::function<bool()>& interrupted = {});
 
 // Nonterminal n becomes rule n, a choice of sequences.
 Grammar to_grammar(const Bnf& bnf);

@@ -39,8 +39,8 @@ class Parser {
  public:
   // `interrupted` serves every parse that brings none of its own.
   explicit Parser(Bnf bnf, std::function<bool()> interrupted = {});
-  explicit Parser(const Grammar& grammar, std::function<bool()> interrupted = {})
-      : Parser(to_bnf(grammar), std::move(interrupted)) {}
+  explicit Parser(const Grammar& grammar, const std::function<bool()>& interrupted = {})
+      : Parser(to_bnf(grammar, Recursion::left, interrupted), interrupted) {}
   Parser(Parser&&) noexcept;
   Parser& operator=(Parser&&) noexcept;
   Parser(const Parser&) = delete;

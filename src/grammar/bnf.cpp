@@ -153,11 +153,11 @@ Expr body_as_expr(const Bnf& bnf, const std::vector<Symbol>& body) {
 
 }  // namespace
 
-Bnf to_bnf(const Grammar& grammar, Recursion repetition) {
+Bnf to_bnf(const Grammar& grammar, Recursion repetition, const std::function<bool()>& interrupted) {
   if (grammar.rules.empty()) {
     throw InputError("the grammar has no rules; add a start rule");
   }
-  return grammar.lexis ? lowering::lower_each_rule(grammar, repetition)
+  return grammar.lexis ? lowering::lower_each_rule(grammar, repetition, interrupted)
                        : Flattening(grammar, repetition).run();
 }
 

@@ -196,7 +196,7 @@ class Sampler {
 }  // namespace
 
 Sample draw_sample(const Grammar& grammar, const ScoreOptions& options) {
-  const Bnf bnf = trim(to_bnf(grammar));
+  const Bnf bnf = trim(to_bnf(grammar, Recursion::left, options.interrupted));
   if (bnf.productions.empty()) {
     return {};
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gramlearn/budget.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/limits.hpp"
 #include "gramlearn/passes.hpp"
@@ -56,6 +57,7 @@ Symbol Builder::nonterminal(Nonterminal like) {
         "scopes, or fewer different sets with %apart and %touch",
         limits::lowered_rules));
   }
+  if (bnf.nonterminals.size() % 1024 == 1023) stop_if(interrupted);
   bnf.nonterminals.push_back(std::move(like));
   return static_cast<Symbol>(bnf.nonterminals.size() - 1);
 }

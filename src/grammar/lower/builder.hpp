@@ -36,6 +36,7 @@ class Builder {
   }
 
   Bnf bnf;
+  std::function<bool()> interrupted;  // polled as it grows
 
  private:
   std::map<CharSet, Symbol> terminals_;

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "gramlearn/budget.hpp"
 #include "gramlearn/passes.hpp"
 #include "grammar/lower/syntax.hpp"
 
@@ -90,7 +91,12 @@ Bnf compact(Builder rules, const std::vector<Symbol>& roots) {
     leaders.push_back(root);
   }
   const auto is_helper = [](const Nonterminal& nonterminal) { return nonterminal.helper; };
-  Bnf bnf = merge_namesakes(inline_rules(led_by(std::move(rules.bnf), leaders), is_helper));
+  Bnf bnf = led_by(std::move(rules.bnf), leaders);
+  stop_if(rules.interrupted);
+  bnf = inline_rules(bnf, is_helper);
+  stop_if(rules.interrupted);
+  bnf = merge_namesakes(bnf);
+  stop_if(rules.interrupted);
   splice_choices(bnf);
   bnf = inline_rules(bnf, is_helper);
 

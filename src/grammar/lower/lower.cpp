@@ -82,10 +82,12 @@ std::vector<Symbol> entries(const Grammar& grammar, Builder& rules, const std::v
   return result;
 }
 
-Bnf lower_to_bnf(const Grammar& grammar, Recursion repetition, bool each_rule) {
+Bnf lower_to_bnf(const Grammar& grammar, Recursion repetition, bool each_rule,
+                 const std::function<bool()>& interrupted = {}) {
   check_declarations(grammar);
   const Lexis& lexis = *grammar.lexis;
   Tokens tokens(grammar);
+  tokens.characters().interrupted = interrupted;
   Syntax syntax = read_syntax(grammar, tokens, repetition, each_rule);
   pair_brackets(syntax, grammar, tokens);
   define_roots(syntax, tokens);
@@ -134,8 +136,9 @@ void spell_cases(Expr& expr) {
 
 }  // namespace
 
-Bnf lower_each_rule(const Grammar& grammar, Recursion repetition) {
-  Bnf bnf = lower_to_bnf(grammar, repetition, true);
+Bnf lower_each_rule(const Grammar& grammar, Recursion repetition,
+                    const std::function<bool()>& interrupted) {
+  Bnf bnf = lower_to_bnf(grammar, repetition, true, interrupted);
   rename(bnf, false);
   return bnf;
 }

@@ -35,6 +35,7 @@ struct Quote {
   std::size_t spare = 0;               // how often the closer's last character may be repeated
   Nesting nesting = Nesting::ignored;  // of a long opener inside the text
   CharSet body;
+  CharSet never_first;  // of `body`
   char32_t escape = 0;
   std::vector<Escape> escapes;
   Text doubled;                     // characters that stand for themselves when written twice

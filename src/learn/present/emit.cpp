@@ -208,7 +208,7 @@ class Emitter {
       items[0] = one_of(plain - lexicon_.blanks);
       return sequence({choice(std::move(items)), zero_or_more(std::move(item))});
     }
-    const auto repeated = quote.may_be_empty ? zero_or_more : one_or_more;
+
     if (!quote.groups.empty()) {
       item = reference(add_token_rule("_n", {}));
       for (const auto& [code, more] : quote.groups) {
@@ -218,14 +218,19 @@ class Emitter {
         items.push_back(
             sequence({literal({code}), one_or_more(inside), literal(mirrored({&code, 1}))}));
       }
-      grammar_.rules[item.rule].body = choice(std::move(items));
+      grammar_.rules[item.rule].body = choice(items);
     }
     if (close.size() > 1) return sequence({literal(quote.open), rest_of_quote(quote, item)});
     if (quote.comment && quote.close.empty()) {
       return sequence({literal(quote.open), rest_of_line(quote.open, plain),
                        close.empty() ? sequence({}) : literal(close)});
     }
-    return sequence({literal(quote.open), quote.is_single() ? item : repeated(item),
+    items[0] = one_of(plain - quote.never_first);
+    const Expr filled = sequence({choice(std::move(items)), zero_or_more(item)});
+    const Expr repeated = quote.never_first.empty()
+                              ? (quote.may_be_empty ? zero_or_more(item) : one_or_more(item))
+                              : (quote.may_be_empty ? zero_or_one(filled) : filled);
+    return sequence({literal(quote.open), quote.is_single() ? item : repeated,
                      close.empty() ? sequence({}) : literal(close)});
   }
 

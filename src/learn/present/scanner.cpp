@@ -17,8 +17,11 @@ Grammar with_numbers_for_names(Grammar grammar) {
 
 }  // namespace
 
-Scanner::Scanner(const Emitted& emitted, const Network& network, Lexicon& lexicon)
-    : network_(network), lexicon_(lexicon), parser_(with_numbers_for_names(emitted.grammar)) {
+Scanner::Scanner(const Emitted& emitted, const Network& network, Lexicon& lexicon,
+                 const std::function<bool()>& interrupted)
+    : network_(network),
+      lexicon_(lexicon),
+      parser_(with_numbers_for_names(emitted.grammar), interrupted) {
   for (const Expr& skipped : emitted.grammar.lexis->skip) {
     if (skipped.kind == Expr::Kind::rule) named_[skipped.rule];
   }

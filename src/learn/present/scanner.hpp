@@ -15,7 +15,8 @@ struct Scanned {
 // Finds the tokens of such texts. Requires free layout.
 class Scanner {
  public:
-  Scanner(const Emitted& emitted, const Network& network, Lexicon& lexicon);
+  Scanner(const Emitted& emitted, const Network& network, Lexicon& lexicon,
+          const std::function<bool()>& interrupted = {});
 
   // Nothing if the tokens that it finds are no sentence of the network.
   std::optional<Scanned> scan(const Text& text);

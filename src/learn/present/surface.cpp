@@ -193,9 +193,12 @@ void Surface::mend_spelling(const Context& place, const Text& spelling, Token to
     const std::size_t delimiters = quote.around({}).size();
     if (least.size() == delimiters && !quote.shown_empty && is_frequent(key_of(token), 3))
       quote.may_be_empty = false;
-    if (alone && least.size() > delimiters)
-      mend_quote(quote, TextView(least).substr(quote.bare ? 0 : quote.open.size(),
-                                               least.size() - delimiters));
+    const Text body = least.substr(quote.bare ? 0 : quote.open.size(), least.size() - delimiters);
+    if (body.size() == 1 && is_sign(body[0]) && !quote.bare && quote.close.size() == 1 &&
+        !quote.is_single() && questioner_.accepts(place.around(quote.around(U"a" + body)))) {
+      quote.never_first |= CharSet(body[0]);
+    } else if (alone && least.size() > delimiters)
+      mend_quote(quote, body);
     return;
   }
   const auto known = details_.spellings.find(token);

@@ -8,8 +8,13 @@ namespace gramlearn::learning {
 
 Trial try_out(const Emitted& written, Questioner& questioner, Lexicon& lexicon, Study& study) {
   const std::size_t count = std::min<std::size_t>(200 + 2 * study.network.size(), 700);
+  const auto interrupted = [&] {
+    questioner.oracle().check_budget();
+    return false;
+  };
   const Sample sample =
-      draw_sample(make_readable(written.grammar), {.samples = count, .seed = study.random.next()});
+      draw_sample(make_readable(written.grammar),
+                  {.samples = count, .seed = study.random.next(), .interrupted = interrupted});
   std::vector<Text> texts;
   for (const auto* half : {&sample.random, &sample.steered}) {
     for (const std::string& text : *half) add_once(texts, decode(text));
@@ -17,7 +22,7 @@ Trial try_out(const Emitted& written, Questioner& questioner, Lexicon& lexicon, 
   const std::vector<bool> valid = questioner.accepts(texts);
   Trial trial{texts.size(), static_cast<std::size_t>(std::ranges::count(valid, false))};
   if (trial.failures == 0) return trial;
-  trial.scanner = std::make_unique<Scanner>(written, study.network, lexicon);
+  trial.scanner = std::make_unique<Scanner>(written, study.network, lexicon, interrupted);
   for (std::size_t at = 0; at < texts.size(); ++at) {
     std::optional<Scanned> scanned = trial.scanner->scan(texts[at]);
     if (!scanned) continue;

@@ -327,7 +327,11 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
     return study_.informant.cost() <
            std::min({deadline, end, latest_gain + effort.patience(study_.network.size())});
   };
-  const auto has_budget = [&] { return !effort.has_budget || effort.has_budget(); };
+  // No parser's syntax needs more, so a larger hypothesis is a tangle that guesses only tighten.
+  constexpr std::size_t max_size = 1200;
+  const auto has_budget = [&] {
+    return study_.network.size() < max_size && (!effort.has_budget || effort.has_budget());
+  };
   // Only guesses near the best are gathered, which keeps the rounds cheap.
   for (double bar = likely; bar >= effort.floor && is_patient(bar) && has_budget();) {
     const std::optional<double> gains = run_round(bar);
