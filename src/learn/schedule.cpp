@@ -27,7 +27,7 @@ std::vector<Text> decoded(std::span<const std::string> words) {
 
 // How many queries without a gain end the guessing. In a larger language each gain is harder to
 // come by, and the user expects to wait longer.
-std::uint64_t patience_over_characters(std::size_t nodes) { return 900 + 25 * nodes; }
+std::uint64_t patience_over_characters(std::size_t nodes) { return 1100 + 25 * nodes; }
 
 std::uint64_t patience_with_messages(std::size_t nodes) {
   return std::min<std::uint64_t>(600 + nodes * nodes / 2, 20'000);
@@ -173,6 +173,11 @@ class Run {
       widen_alphabet(questioner_, reader_, study_, details_.spellings, words);
       std::erase_if(words, [](const Text& word) { return !is_plain_word(word); });
       if (words.size() > max_candidates) words.resize(max_candidates);
+    } else if (count_keywords(lexicon_) > 0) {
+      std::ranges::copy_if(vocabulary_, std::back_inserter(words), [](const Text& word) {
+        return word.size() > 1 && std::ranges::all_of(word, is_letter);
+      });
+      words.resize(std::min<std::size_t>(words.size(), 100));
     }
     study_.versions.pruned = 0;  // names now cover more tokens
     consolidate(study_);

@@ -136,7 +136,7 @@ std::vector<Cue> cues_in(std::span<const Reading> readings) {
 std::optional<Locator> Locator::calibrate(Questioner& questioner, std::span<const Prefix> viable,
                                           std::span<const Prefix> dead,
                                           std::span<const Ending> endings) {
-  // The labels themselves are a little noisy.
+  // The labels are noisy, and most so for the dead: a hypothesis lacks more than it invents.
   constexpr double usable = 0.8;
   constexpr double good = 0.95;
   std::optional<Locator> best;
@@ -153,7 +153,9 @@ std::optional<Locator> Locator::calibrate(Questioner& questioner, std::span<cons
         return static_cast<double>(std::ranges::count_if(readings, tells)) /
                static_cast<double>(readings.size());
       };
-      const double score = (share(reached) + 1 - share(stopped)) / 2;
+      const double plain = (share(reached) + 1 - share(stopped)) / 2;
+      const double score =
+          share(reached) >= 0.9 && plain >= 0.68 ? std::max(plain, usable + plain / 100) : plain;
       if (score <= best_score) continue;
       best_score = score;
       best = Locator(ending, cue);

@@ -85,6 +85,12 @@ void reassign(Reader& reader, Token from, Token to, const Chosen& chosen) {
 
 }  // namespace
 
+std::size_t count_keywords(const Lexicon& lexicon) {
+  return std::ranges::count_if(lexicon.alphabet.tokens, [](const Traits& traits) {
+    return traits.role == Traits::Role::keyword && traits.prior >= 1;
+  });
+}
+
 void find_soft_keywords(Questioner& questioner, Reader& reader) {
   Lexicon& lexicon = reader.lexicon;
   const Token name = lexicon.name();
@@ -233,9 +239,7 @@ void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study&
     });
   });
   // The order of the candidates comes from the seeds' keywords.
-  std::size_t known = 0;
-  share_of_keywords(lexicon, [&](Token) { return ++known > 0; });
-  const std::size_t depth = (known < 8 ? 16 : 4) * batch;
+  const std::size_t depth = (count_keywords(lexicon) < 8 ? 16 : 4) * batch;
   int places = 0;
   for (auto id = states.begin(); id != states.end() && places < 2; ++id) {
     const Sentence prefix = network.rule_of(*id).home.left + network[*id].access;
@@ -264,11 +268,9 @@ void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, 
       name != none && lexicon.free_layout && lexicon[name].pool[0].size() > 1;
   // Where every known keyword is reserved, the rest are likely to be too, and have been found.
   if (prior < 1 && names_are_long) {
-    double keywords = 0;
-    const double soft = share_of_keywords(lexicon, [&](Token token) {
-      keywords += 1;
-      return lexicon.alphabet[token].also != none;
-    });
+    const auto keywords = static_cast<double>(count_keywords(lexicon));
+    const double soft = share_of_keywords(
+        lexicon, [&](Token token) { return lexicon.alphabet[token].also != none; });
     prior *= std::min(1.0, std::max(0.04, 2 / (1 + keywords * keywords)) + 4 * soft);
   }
   double rank = 0;

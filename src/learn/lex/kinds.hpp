@@ -26,6 +26,8 @@ void split_kinds(Questioner& questioner, Reader& reader, Study& study);
 void find_leading_words(Interpreter& interpreter, Lexicon& lexicon, const Study& study,
                         std::span<const Text> candidates);
 
+std::size_t count_keywords(const Lexicon& lexicon);
+
 // Makes keywords of words that the parser may know only in certain places.
 void add_candidate_keywords(Lexicon& lexicon, std::span<const Text> candidates, double prior);
 

@@ -24,6 +24,10 @@ Lexicon Lexicon::of_characters() {
     } else if (!is_sign(code) && !has(TextView(U"_ \t\r\n"), code)) {
       traits = {.group = 5, .uniform = true, .prior = 0.1};
     }
+    constexpr TextView twins = U"+-'\"<> \t";
+    if (is_letter(code)) traits.twin = code ^ 0x20U;
+    if (has(twins, code)) traits.twin = twins[twins.find(code) ^ 1U];
+    traits.joins = has(TextView(U" .-+,_:/"), code);
     lexicon.add({.kind = TokenKind::atom, .text = {code}, .chars = atom.chars}, traits);
   }
   return lexicon;

@@ -114,6 +114,11 @@ bool Reader::try_free_layout(std::span<const Text> inputs) {
   }
   if (2 * std::ranges::count(questioner_.accepts(padded), true) <= std::ssize(padded)) return false;
   find_preamble(inputs);
+  // Where junk is as free as blanks are, both are text.
+  const auto is_text = [&](const Text& input) {
+    return questioner_.accepts(join(junk, U" ", input));
+  };
+  if (lexicon.preamble == none && std::ranges::all_of(sample_of(inputs, 3), is_text)) return false;
   const std::vector<Text> chosen = sample_of(inputs, 24);
   std::vector<Pieces> cut;
   // The first round finds the quotes, and the second knows them from its first seed on.

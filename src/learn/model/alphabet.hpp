@@ -19,8 +19,10 @@ struct Traits {
   Role role = Role::sign;
   Token closer = none;  // for an opening bracket
   bool closes = false;
-  Token also = none;  // a keyword that is not reserved is also this open token
-  // Tokens of one group, such as the digits, tend to share their fate.
+  Token also = none;   // a keyword that is not reserved is also this open token
+  Token twin = none;   // a character that often stands wherever this one does, as its other case
+  bool joins = false;  // a character that often stands between or before others
+                       // Tokens of one group, such as the digits, tend to share their fate.
   std::uint32_t group = 0;
   bool uniform = false;  // so much so that a few may stand for all
   // How likely it is to be of any use, beside a token that the seeds show.

@@ -63,6 +63,17 @@ class Emitter {
     return id;
   }
 
+  [[nodiscard]] bool is_spelled_out(const Move& move, const Text& word) const {
+    if (!network_.alphabet().characters) return false;
+    StateId state = move.from;
+    for (const char32_t code : word) {
+      const Edge* edge = network_.reader(state, lexicon_.atom_of(code));
+      if (edge == nullptr) return false;
+      state = edge->to;
+    }
+    return state == move.to;
+  }
+
   Expr label_expr(const Move& move) {
     const Sentence& tokens = move.label.tokens;
     CharSet chars;
@@ -72,9 +83,7 @@ class Emitter {
     for (const Token token : tokens) {
       const TokenType& type = lexicon_[token];
       // Running text spells a keyword letter by letter anyway.
-      const bool spelled =
-          move.from == move.to && type.kind == TypeKind::literal &&
-          std::ranges::all_of(type.text, [&](char32_t code) { return chars.contains(code); });
+      const bool spelled = type.kind == TypeKind::literal && is_spelled_out(move, type.text);
       const bool named = move.label.reads(lexicon_.alphabet[token].also);
       if (type.kind != TypeKind::atom && !spelled && !named) add_once(options, token_expr(token));
     }
@@ -222,8 +231,8 @@ class Emitter {
     }
     if (close.size() > 1) return sequence({literal(quote.open), rest_of_quote(quote, item)});
     if (quote.comment && quote.close.empty()) {
-      return sequence({literal(quote.open), rest_of_line(quote.open, plain),
-                       close.empty() ? sequence({}) : literal(close)});
+      const Expr text = rest_of_line(quote.open, plain, quote.never_first, quote.may_be_empty);
+      return sequence({literal(quote.open), text, close.empty() ? sequence({}) : literal(close)});
     }
     items[0] = one_of(plain - quote.never_first);
     const Expr filled = sequence({choice(std::move(items)), zero_or_more(item)});
@@ -235,21 +244,23 @@ class Emitter {
   }
 
   // What may follow `read` in a line comment: nothing that makes it the opener of a block comment.
-  Expr rest_of_line(const Text& read, const CharSet& chars) {
+  Expr rest_of_line(const Text& read, const CharSet& chars, const CharSet& never_first = {},
+                    bool may_end = true) {
     std::map<char32_t, bool> completes;
     for (const Quote& block : lexicon_.quotes) {
       if (!block.close.empty() && block.open.size() > read.size() && block.open.starts_with(read))
         completes[block.open[read.size()]] |= block.open.size() == read.size() + 1;
     }
-    if (completes.empty()) return zero_or_more(one_of(chars));
-    CharSet harmless = chars;
+    if (completes.empty() && never_first.empty())
+      return (may_end ? zero_or_more : one_or_more)(one_of(chars));
+    CharSet harmless = chars - never_first;
     std::vector<Expr> options;
     for (const auto& [code, opens] : completes) {
       harmless = harmless - CharSet(code);
       if (!opens) options.push_back(sequence({literal({code}), rest_of_line(read + code, chars)}));
     }
     options.push_back(sequence({one_of(harmless), zero_or_more(one_of(chars))}));
-    return zero_or_one(choice(std::move(options)));
+    return may_end ? zero_or_one(choice(std::move(options))) : choice(std::move(options));
   }
 
   // An automaton that remembers how much of a delimiter it has just read.

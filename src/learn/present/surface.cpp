@@ -155,6 +155,10 @@ void Surface::mend_gap(const Context& place, const Text& gap, Token left, Scanne
   if (comment->close.empty() && place.right.empty() &&
       questioner_.accepts(place.around(least + U"\n"))) {
     comment->needs_newline = true;
+  } else if (comment->close.empty() && std::min(end, least.size()) <= body + 1 &&
+             questioner_.accepts(place.around(spliced(least, body, body, U"a")))) {
+    if (body == least.size() || is_blank(least[body])) comment->may_be_empty = false;
+    if (body < least.size() && is_sign(least[body])) comment->never_first |= CharSet(least[body]);
   } else if (body < std::min(end, least.size())) {
     mend_quote(*comment, TextView(least).substr(body, end - body));
   }

@@ -1,6 +1,7 @@
 // The priors only order the first guesses of each kind. After that their yield decides.
 #include "learn/propose/guesses.hpp"
 
+#include "learn/core/calls.hpp"
 #include "learn/model/walk.hpp"
 
 namespace gramlearn::learning {
@@ -57,6 +58,7 @@ Guesses::Guesses(Study& study)
   for (const NonterminalId rule :
        alphabet_.flat ? std::vector<NonterminalId>() : network_.live_rules()) {
     callees_.push_back({rule, study.probes(rule, 3)});
+    if (callees_.back().phrases.empty()) callees_.pop_back();
   }
   chunks_ = study.evidence.chunks;
   for (const StateId id : alphabet_.characters ? std::vector<StateId>() : network_.live_states())
@@ -92,6 +94,7 @@ void Guesses::at(const Place& place, const std::vector<bool>& readable, const Of
   siblings(place, offer);
   calls(place, offer);
   chunks(place, offer);
+  constructs(place, offer);
 }
 
 double Guesses::probe_prior(const Place& place, Token token) const {
@@ -129,8 +132,8 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
   for (Token token = 0; token < alphabet_.size(); ++token) {
     const Traits& traits = alphabet_[token];
     const Span middle(&token, 1);
-    const double prior = prior_of(token);
-    if (prior == 0 || (traits.closes && !alphabet_.characters)) continue;
+    const double prior = prior_of(token) * (traits.joins && !alphabet_.flat ? 8 : 1);
+    if (prior == 0 || is_mere_word(token) || (traits.closes && !alphabet_.characters)) continue;
     if (study_.informant.locates()) {
       offer({Kind::probe, middle, none,
              std::max(prior * probe_prior(place, token), 0.2 * suggested[token]),
@@ -144,7 +147,11 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
       offer({Kind::insert, Sentence{token, traits.closer}, place.state, 0.01 * prior, token, 0});
       continue;
     }
-    offer({Kind::insert, middle, place.state, 0.01 * prior, token, traits.group});
+    // A sign that changes the meaning of a part stands at its start.
+    const bool marks = alphabet_.characters && !alphabet_.flat && traits.group == 0 &&
+                       place.own() &&
+                       (place.access.empty() || alphabet_[place.access.back()].closer != none);
+    offer({Kind::insert, middle, place.state, (marks ? 0.1 : 0.01) * prior, token, traits.group});
     if (alphabet_.characters && traits.group != 0 && !alphabet_.flat) continue;
     if (!items.empty()) {
       for (const Sentence& item : items) {
@@ -226,6 +233,10 @@ void Guesses::swaps(const Place& place, const Offer& offer) const {
       if (alphabet_.characters) {
         const bool akin = traits.group != 0 && (groups >> traits.group & 1U) != 0;
         prior = akin ? (usual ? 0.3 : 1.5) : prior * std::min(1 + size / 3, 12.0);
+        if (is_mere_word(token) && present.role != Traits::Role::keyword) continue;
+        if (is_mere_word(token)) prior = traits.prior;
+        if (traits.joins && present.joins && !alphabet_.flat) prior = std::max(prior, 0.1);
+        if (!akin && traits.twin != none && label.reads(traits.twin) && size <= 3) prior = 0.3;
       } else {
         // Where a name could stand too, no probe finds a keyword.
         const bool hidden = present.also != none && traits.also == present.also;
@@ -339,6 +350,53 @@ void Guesses::chunks(const Place& place, const Offer& offer) const {
     offer_at(place.state, chunk.displaced.empty() ? 0.003 : 0.001);
     for (const Edge& edge : state.edges) {
       if (has(chunk.displaced, edge.label.sample[0])) offer_at(edge.to, 0.1);
+    }
+  }
+}
+
+// Without messages nothing leads through a new construct, so the usual shapes of one are tried.
+void Guesses::constructs(const Place& place, const Offer& offer) const {
+  if (study_.informant.locates() || alphabet_.characters || !place.own() || homeless_.empty())
+    return;
+  // A clause that holds what other constructs hold.
+  for (const Token first : homeless_) {
+    for (const Callee& one : callees_) {
+      offer({Kind::recast, first + one.phrases[0], place.state, 0.001, key_of(first, 4), 4});
+      for (const Callee& other : spread_of(callees_, 12))
+        offer({Kind::recast, join(first, one.phrases[0], other.phrases[0]), place.state, 0.0001,
+               key_of(first, 5), 5});
+    }
+  }
+  if (keywords_in_common(network_, place.state, place.state) < 2) return;
+  std::vector<Sentence> fillings(1);
+  for (Token token = 0; token < alphabet_.size(); ++token) {
+    if (alphabet_[token].role == Traits::Role::open && placed_[token] > 0)
+      fillings.push_back({token});
+  }
+  for (const Callee& callee : callees_) {
+    const Sentence& phrase = callee.phrases[0];
+    add_once(fillings, phrase);
+    if (network_.rule(callee.rule).bracket != none && phrase.size() > 2)
+      add_once(fillings, phrase.substr(1, phrase.size() - 2));
+  }
+  for (const Chunk& chunk : chunks_) {
+    const auto is_own = [&](Token token) { return alphabet_[token].role != Traits::Role::keyword; };
+    // The end of a construct, after its last keyword.
+    const auto last = std::find_if_not(chunk.phrase.rbegin(), chunk.phrase.rend(), is_own);
+    const Sentence rest(last.base(), chunk.phrase.end());
+    if (last != chunk.phrase.rend() && fillings.size() < 30 && alphabet_.balanced(rest))
+      add_once(fillings, rest);
+  }
+  std::vector<Sentence> endings(1);
+  for (const Move& move : network_.moves_into(place.state)) add_once(endings, move.label.sample);
+  for (const Token first : homeless_) {
+    for (const Sentence& filling : fillings) {
+      for (const Sentence& ending : spread_of(endings, 6)) {
+        offer({Kind::recast, join(first, filling, ending), place.state, 0.005, first, 2});
+        for (const Token second : homeless_.substr(0, 10))
+          offer({Kind::recast, join(first, filling, second, ending), place.state, 0.0005,
+                 key_of(first, 3), 3});
+      }
     }
   }
 }

@@ -56,11 +56,17 @@ class Guesses {
   void siblings(const Place& place, const Offer& offer) const;
   void calls(const Place& place, const Offer& offer) const;
   void chunks(const Place& place, const Offer& offer) const;
+  void constructs(const Place& place, const Offer& offer) const;
   void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;
   [[nodiscard]] double probe_prior(const Place& place, Token token) const;
   [[nodiscard]] bool is_follower(Token token) const {
     return leaders_[token] != none && leaders_[token] != token &&
            placed_[token] <= placed_[leaders_[token]];
+  }
+  // Among characters, a word of the program is worth trying only where a keyword stands.
+  [[nodiscard]] bool is_mere_word(Token token) const {
+    return alphabet_.characters && alphabet_[token].role == Traits::Role::keyword &&
+           alphabet_[token].prior < 1;
   }
   [[nodiscard]] bool closes_next(const State& state) const {
     return !state.exit.empty() && alphabet_[state.exit[0]].closes;

@@ -107,7 +107,8 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
                   key,
                   probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
                   yield_.features(keys),
-                  known};
+                  known,
+                  guess.fresh};
       entry.chance = chance_of(entry);
       if (std::isnan(entry.chance) || entry.chance < floor) return;
       entry.middle = guess.middle;
@@ -162,8 +163,24 @@ bool Queue::learn_guess(const Entry& entry) {
   // A keyword may have passed only as the name that it also is.
   const Token name = entry.middle.empty() ? none : study_.network.alphabet()[entry.middle[0]].also;
   const Sentence named = name == none ? sentence : spliced(sentence, at, at + 1, {&name, 1});
+  if (entry.fresh && entry.middle.size() == 1) learn_ordinary(sentence, at);
   learn_example(study_, study_.valid(named) && !study_.explains(named) ? named : sentence);
   return true;
+}
+
+// A new keyword may be a statement in a place that is not yet known to take any. With a call there,
+// it is learned for all places, and its scope is seen.
+void Queue::learn_ordinary(const Sentence& sentence, std::size_t at) {
+  const Network& network = study_.network;
+  if (network.alphabet()[sentence[at]].role != Traits::Role::keyword ||
+      network.alphabet()[sentence[at]].also != none)
+    return;
+  for (const NonterminalId rule : network.live_rules()) {
+    if (rule == Network::root || !network.rule(rule).called || network.rule(rule).bracket != none)
+      continue;
+    const Sentence ordinary = spliced(sentence, at, at + 1, study_.call_of(rule).sample);
+    if (!study_.explains(ordinary) && study_.valid(ordinary)) learn_sentence(study_, ordinary);
+  }
 }
 
 // Where anything goes, only single known tokens are worth learning.
@@ -210,9 +227,10 @@ bool Queue::learn_probe(const Entry& entry, bool may_search) {
   const std::optional<Sentence>& sentence = finished.sentence;
   const std::size_t at = context_of(entry).left.size() + place.access.size();
   if (sentence && study_.informant.is_read(*sentence, at) &&
-      (is_plain(entry) || !study_.informant.is_lawless(*sentence, at)) &&
-      learn_sentence(study_, *sentence))
-    return true;
+      (is_plain(entry) || !study_.informant.is_lawless(*sentence, at))) {
+    if (entry.fresh) learn_ordinary(*sentence, at);
+    if (learn_sentence(study_, *sentence)) return true;
+  }
   wasted_ += study_.informant.cost() - start;
   // What is objected to here may be right in the next place.
   if (finished.objected && study_.informant.cost() < start + 40) return false;

@@ -47,6 +47,7 @@ class Queue {
     std::uint64_t likeness;  // of a probe: equal for its token at places that resemble this one
     Yield::Features features;
     bool known;  // its first token is known to exist
+    bool fresh;
   };
 
   // Returns what the guesses that held are worth, or nothing if there were none to ask.
@@ -61,6 +62,7 @@ class Queue {
   bool is_open_question(const Entry& entry);
   double ask(const std::vector<Entry>& batch);
   bool learn_guess(const Entry& entry);
+  void learn_ordinary(const Sentence& sentence, std::size_t at);
   [[nodiscard]] bool is_plain(const Entry& entry) const;
   bool learn_probe(const Entry& entry, bool may_search);
 
