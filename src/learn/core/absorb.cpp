@@ -101,7 +101,7 @@ void consolidate(Study& study) {
     if (!before && study.is_growing()) before = study.network;
     if (step == max_steps || !study.is_growing() ||
         (study.lessons.empty() && !drop_overlaps(study) && !share_calls(study) && !spread(study) &&
-         !join_equal_rules(study) && !dissolve_trivial_rule(study)))
+         !join_equal_rules(study) && !straighten_list_call(study) && !dissolve_trivial_rule(study)))
       break;
   }
   // What does not come to rest is beyond the network, and half done it is worse than not begun.

@@ -365,6 +365,33 @@ bool drop_overlaps(Study& study) {
   return dropped;
 }
 
+bool straighten_list_call(Study& study) {
+  Network& network = study.network;
+  for (const StateId id :
+       network.alphabet().characters ? std::vector<StateId>() : network.live_states()) {
+    const State& state = network[id];
+    for (const Edge& loop : state.edges) {
+      const NonterminalId list = loop.label.callee;
+      if (list == none || loop.to != id || network.rule(list).bracket != none ||
+          !network.rule(list).voters.empty())
+        continue;
+      const Sentence& item = loop.label.sample;
+      if (!derives(network, list, join(item, item, item)) ||
+          !study.evidence.tried.insert(key_of("straightened", id, list)).second)
+        continue;
+      const StateId after = network.add_state(state.owner, state.access + item);
+      network.set_final(after, state.final);
+      for (const Edge& edge : state.edges) {
+        if (edge.label.callee != list) network.connect(after, edge.label, edge.to);
+      }
+      network.connect(id, loop.label, after);
+      network.settle();
+      return true;
+    }
+  }
+  return false;
+}
+
 bool dissolve_trivial_rule(Study& study) {
   Network& network = study.network;
   for (const NonterminalId id : network.live_rules()) {

@@ -31,6 +31,10 @@ bool share_calls(Study& study);
 // Drops the edges whose plainest phrases a call beside or before them derives too.
 bool drop_overlaps(Study& study);
 
+// Ends one loop around the call of a list. It adds only derivations, and lets more follow the items
+// that must come last.
+bool straighten_list_call(Study& study);
+
 // Takes the calls from one nonterminal that has too few choices to be worth them.
 bool dissolve_trivial_rule(Study& study);
 

@@ -126,6 +126,8 @@ void change_callee(Study& study, const Move& call, NonterminalId callee) {
   if (derives(network, callee, call.label.sample)) label.sample = call.label.sample;
   label.partial = call.label.partial && study.stage == Study::Stage::growing;
   network.disconnect(call.from, call.label);
+  if (network.rule(callee).start == call.from && network[call.to].edges.empty())
+    return;  // it would say that x is x
   if (const Edge* known = network.call(call.from, callee); known == nullptr) {
     network.connect(call.from, label, call.to);
     return;

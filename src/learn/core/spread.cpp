@@ -86,6 +86,13 @@ class Spreader {
 
   enum class Reply : std::uint8_t { taken, refused, mixed, needless };
 
+  // A keyword that no seed has needs no edge where its letters are read anyway.
+  [[nodiscard]] bool is_text(const State& state, const Label& label, const Sentence& exit) const {
+    const Traits& traits = alphabet_[label.sample[0]];
+    return !traits.letters.empty() && traits.prior < 1 &&
+           derives(network_, state.owner, join(state.access, traits.letters, exit));
+  }
+
   Reply ask(StateId id, const Offer& offer, bool trusted) {
     const State& state = network_[id];
     if (offer.to == none)
@@ -98,7 +105,8 @@ class Spreader {
         (network_.is_scoped(label.sample) && !study_.evidence.scoped.contains(label.sample[0])) ||
         study_.evidence.tried.contains(key) ||
         !study_.is_normal(state.owner, join(state.access, label.sample, exit)) ||
-        derives(network_, state.owner, join(state.access, label.sample, exit))) {
+        derives(network_, state.owner, join(state.access, label.sample, exit)) ||
+        is_text(state, label, exit)) {
       study_.evidence.tried.insert(key);
       return Reply::needless;
     }

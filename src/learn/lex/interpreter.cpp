@@ -41,6 +41,13 @@ bool Interpreter::is_heading(Span accepted) {
 }
 
 bool Interpreter::is_read(Span sentence, std::size_t at) {
+  // A mere candidate may be text like any other.
+  if (at < sentence.size() && lexicon_.alphabet[sentence[at]].prior < 1) {
+    const Sentence& letters = lexicon_.alphabet[sentence[at]].letters;
+    if (!letters.empty())
+      return !valid(
+          std::array{spliced(sentence, at, at + 1, letters + letters.back() + letters.back())})[0];
+  }
   if (!lexicon_.free_layout || at >= sentence.size() ||
       lexicon_[sentence[at]].kind >= TokenType::Kind::newline)
     return true;

@@ -52,6 +52,8 @@ Token Lexicon::literal(TextView text, bool any_case) {
   const Token token =
       add({.text = spelling, .any_case = any_case},
           {.role = word ? Traits::Role::keyword : Traits::Role::sign, .group = word ? 6U : 0U});
+  for (const char32_t code : alphabet.characters ? spelling : Text())
+    alphabet.tokens[token].letters += atom_of(code);
   literals_[spelling] = token;
   return token;
 }

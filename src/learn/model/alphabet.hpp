@@ -22,6 +22,7 @@ struct Traits {
   Token also = none;   // a keyword that is not reserved is also this open token
   Token twin = none;   // a character that often stands wherever this one does, as its other case
   bool joins = false;  // a character that often stands between or before others
+  Sentence letters;    // among characters: those that spell this keyword
                        // Tokens of one group, such as the digits, tend to share their fate.
   std::uint32_t group = 0;
   bool uniform = false;  // so much so that a few may stand for all

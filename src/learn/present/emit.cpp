@@ -1,6 +1,7 @@
 #include "learn/present/emit.hpp"
 
 #include "gramlearn/text.hpp"
+#include "learn/model/chart.hpp"
 #include "learn/present/automata.hpp"
 
 namespace gramlearn::learning {
@@ -63,15 +64,8 @@ class Emitter {
     return id;
   }
 
-  [[nodiscard]] bool is_spelled_out(const Move& move, const Text& word) const {
-    if (!network_.alphabet().characters) return false;
-    StateId state = move.from;
-    for (const char32_t code : word) {
-      const Edge* edge = network_.reader(state, lexicon_.atom_of(code));
-      if (edge == nullptr) return false;
-      state = edge->to;
-    }
-    return state == move.to;
+  [[nodiscard]] bool is_path(const Move& move, const Sentence& text) const {
+    return has(Chart(network_, move.from, text).states_at(text.size()), move.to);
   }
 
   Expr label_expr(const Move& move) {
@@ -83,7 +77,9 @@ class Emitter {
     for (const Token token : tokens) {
       const TokenType& type = lexicon_[token];
       // Running text spells a keyword letter by letter anyway.
-      const bool spelled = type.kind == TypeKind::literal && is_spelled_out(move, type.text);
+      const Sentence& letters = lexicon_.alphabet[token].letters;
+      const bool spelled = !letters.empty() && is_path(move, letters) &&
+                           (!type.any_case || is_path(move, with_case_flipped(letters)));
       const bool named = move.label.reads(lexicon_.alphabet[token].also);
       if (type.kind != TypeKind::atom && !spelled && !named) add_once(options, token_expr(token));
     }

@@ -34,20 +34,21 @@ class Finisher {
     rate_tokens();
   }
 
-  Finished run(bool search) {
+  Finished run(std::uint64_t allowance) {
     const std::uint64_t start = study_.informant.cost();
-    found_ = find(search);
+    found_ = find(allowance);
     // What is found at once says nothing about whether a search pays.
     const int gain = study_.informant.cost() > start + 30 ? 4 : 0;
     for (const std::uint64_t complaint : doubts_)
       study_.evidence.complaints[complaint] -= found_ ? 3 : 0;
     for (const std::uint64_t objection : objections_)
       study_.evidence.objections[objection] += found_ ? -gain : 1;
-    return {found_, !objections_.empty()};
+    return {found_, !objections_.empty(),
+            !found_ && rationed_ && limit_ > 0 && study_.informant.cost() >= limit_};
   }
 
  private:
-  std::optional<Sentence> find(bool search) {
+  std::optional<Sentence> find(std::uint64_t allowance) {
     constexpr std::size_t max_tokens = 16;
     // A known token nearly always goes on in a known way, and soon.
     const bool keyword = alphabet_[added_[0]].role == Traits::Role::keyword;
@@ -55,19 +56,20 @@ class Finisher {
     const bool homeless = !placed_[added_[0]];
     const std::uint64_t usual = keyword ? 60 + (homeless ? alphabet_.size() + 4 * known : known)
                                         : 40 + (homeless ? 2 * known : known / 2);
-    limit_ = study_.informant.cost() +
-             static_cast<std::uint64_t>(static_cast<double>(usual) *
-                                        std::max(value_, homeless ? 0.5 : 0.2));
+    const auto worth = static_cast<std::uint64_t>(static_cast<double>(usual) *
+                                                  std::max(value_, homeless ? 0.5 : 0.2));
+    rationed_ = allowance < worth;
+    limit_ = study_.informant.cost() + (allowance == 0 ? worth : std::min(allowance, worth));
     if (alphabet_[added_[0]].ends_line && is_mere_break()) return std::nullopt;
     if (std::optional<Sentence> wrapped = try_wrapping()) return wrapped;
     if (std::optional<Sentence> list = try_items()) return list;
-    if (!search) return try_to_end(3);
+    if (allowance == 0) return try_to_end(3);
     const Reception reception = receive(head_ + added_);
     if (reception.viable ? !is_read(head_ + added_) : !look_ahead(reception)) return std::nullopt;
     found_ = try_to_end(8);
     if (!found_) found_ = try_bridges();
     if (!found_ && keyword && limit_ > 0) found_ = try_siblings();
-    if (!found_ && keyword && limit_ > 0) rate_homeless();
+    if (!found_ && keyword && limit_ > 0 && !rationed_) rate_homeless();
     while (!found_ && added_.size() <= max_tokens && add_token()) {
     }
     return found_;
@@ -375,6 +377,7 @@ class Finisher {
   std::vector<double> ratings_;
   std::vector<bool> placed_;
   std::uint64_t limit_ = 0;
+  bool rationed_ = false;
   int idle_steps_ = 0;
   std::vector<std::uint64_t> doubts_;  // the complaints that the sentence has got past
   std::vector<std::uint64_t> objections_;
@@ -391,8 +394,8 @@ bool is_doubtful(const Study& study, const Reception& reception) {
          (known == study.evidence.complaints.end() || known->second < max_failures);
 }
 
-Finished finish(Study& study, const Place& place, Token token, bool search) {
-  return Finisher(study, place, token).run(search);
+Finished finish(Study& study, const Place& place, Token token, std::uint64_t allowance) {
+  return Finisher(study, place, token).run(allowance);
 }
 
 }  // namespace gramlearn::learning

@@ -233,7 +233,10 @@ void Guesses::swaps(const Place& place, const Offer& offer) const {
       if (alphabet_.characters) {
         const bool akin = traits.group != 0 && (groups >> traits.group & 1U) != 0;
         prior = akin ? (usual ? 0.3 : 1.5) : prior * std::min(1 + size / 3, 12.0);
-        if (is_mere_word(token) && present.role != Traits::Role::keyword) continue;
+        if (is_mere_word(token) &&
+            (present.role != Traits::Role::keyword ||
+             derives_after(network_, place.state, traits.letters + network_[edge.to].exit)))
+          continue;
         if (is_mere_word(token)) prior = traits.prior;
         if (traits.joins && present.joins && !alphabet_.flat) prior = std::max(prior, 0.1);
         if (!akin && traits.twin != none && label.reads(traits.twin) && size <= 3) prior = 0.3;

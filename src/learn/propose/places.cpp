@@ -39,6 +39,23 @@ void follow_construct(const Network& network, const Traffic& traffic, const Plac
   places.insert(places.end(), found.begin(), found.end());
 }
 
+// More may follow some phrases of a call than follows all.
+void add_kinds_of_phrase(const Network& network, const Traffic& traffic, const Move& call,
+                         std::vector<Place>& places) {
+  if (!call.label.is_call() || network.alphabet().characters) return;
+  const Nonterminal& callee = network.rule(call.label.callee);
+  const std::vector<Edge>& firsts = network[callee.start].edges;
+  if (callee.bracket != none || !callee.voters.empty() || network[call.to].edges.size() >= hub ||
+      firsts.size() > 12)
+    return;
+  const double flow = traffic.visits(call.from) * traffic.chance(call.from, call.label);
+  for (const Edge& first : firsts) {
+    if (!network.is_scoped(network.onward(first)))
+      places.push_back({call.to, network[call.from].access + network.onward(first), 0.3,
+                        flow * traffic.chance(callee.start, first.label)});
+  }
+}
+
 // A keyword that may also be a name shows what it is only in what can follow it.
 void add_soft_keywords(const Network& network, const Traffic& traffic,
                        const std::vector<StateId>& states, std::vector<Place>& places) {
@@ -204,6 +221,7 @@ std::vector<Place> places_of(const Study& study, const Traffic& traffic) {
       const bool loops = from.access.starts_with(network[id].access) && !alphabet.characters;
       follow_construct(network, traffic,
                        {id, from.access + label.sample, loops ? 0.2 : 0.6, flow(label)}, places);
+      if (first && !loops) add_kinds_of_phrase(network, traffic, move, places);
       // A name may begin more than an expression, as a key or a label does.
       if (label.is_call() && !network.rule(label.callee).plain.empty() && !loops)
         places.push_back(

@@ -8,6 +8,8 @@ namespace gramlearn::learning {
 namespace {
 
 constexpr std::size_t batch_size = 32;
+// Most sentences are finished within these queries. Longer searches wait for the cheaper guesses.
+constexpr std::uint64_t first_allowance = 60;
 // However many have failed, a known token at a state of its own is never less likely than this.
 constexpr double least_chance = 0.006;
 
@@ -89,7 +91,7 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
                  guess.fresh, probe ? guess.group : 0, std::ilogb(guess.prior) + 64),
           key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0)};
       const bool known = probe && network.alphabet()[guess.middle[0]].prior >= 1 && !guess.follows;
-      const double least = known && places_[at].own() ? least_chance : 0;
+      const double least = known && places_[at].own() ? least_chance : (guess.fresh ? 0.001 : 0);
       if (std::max(yield_.chance(prior, keys), least) * worth < floor) return;
       const std::uint64_t key = key_of(
           place, guess.middle, guess.resume == none ? 0 : key_of(network[guess.resume].exit));
@@ -125,6 +127,7 @@ double Queue::chance_of(const Entry& entry) const {
                         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
 
   const bool basic = entry.kind == Guess::Kind::probe && entry.known && places_[entry.place].own();
+  if (postponed_.contains(entry.key)) return entry.worth * (entry.fresh ? 0.001 : 0.0004);
   return std::max(chance, basic ? least_chance : 0) * entry.worth;
 }
 
@@ -223,7 +226,9 @@ bool Queue::learn_probe(const Entry& entry, bool may_search) {
   const bool excused =
       !may_search || failures >= 2 + 4 * place.value() || wasted_ > 3000 + start / 4;
   if (excused && !viable && may_search) return false;
-  const Finished finished = finish(study_, place, token, !excused);
+  const Finished finished =
+      finish(study_, place, token,
+             excused ? 0 : (postponed_.contains(entry.key) ? none : first_allowance));
   const std::optional<Sentence>& sentence = finished.sentence;
   const std::size_t at = context_of(entry).left.size() + place.access.size();
   if (sentence && study_.informant.is_read(*sentence, at) &&
@@ -232,6 +237,10 @@ bool Queue::learn_probe(const Entry& entry, bool may_search) {
     if (learn_sentence(study_, *sentence)) return true;
   }
   wasted_ += study_.informant.cost() - start;
+  if (finished.cut_short && postponed_.insert(entry.key).second) {
+    asked_.erase(entry.key);
+    return false;
+  }
   // What is objected to here may be right in the next place.
   if (finished.objected && study_.informant.cost() < start + 40) return false;
   for (const std::uint64_t excuse : excuses) unfinished_[excuse] += viable && !excused ? 1 : 0;
@@ -281,7 +290,7 @@ double Queue::ask(const std::vector<Entry>& batch) {
   return gains;
 }
 
-std::optional<double> Queue::run_round(double floor) {
+std::optional<double> Queue::run_round(double floor, const std::function<bool()>& may_go_on) {
   std::vector<Entry> heap = gather(floor);
   if (heap.empty()) return std::nullopt;
   const auto by_chance = [](const Entry& one, const Entry& other) {
@@ -309,7 +318,9 @@ std::optional<double> Queue::run_round(double floor) {
       --left;
     }
     heap.pop_back();
-    if (batch.size() == batch_size) gains += ask(std::exchange(batch, {}));
+    if (batch.size() < batch_size) continue;
+    gains += ask(std::exchange(batch, {}));
+    if (may_go_on && !may_go_on()) break;
   }
   return gains + ask(batch);
 }
@@ -352,7 +363,7 @@ void Queue::run(const Effort& effort, const std::function<void()>& on_checked) {
   };
   // Only guesses near the best are gathered, which keeps the rounds cheap.
   for (double bar = likely; bar >= effort.floor && is_patient(bar) && has_budget();) {
-    const std::optional<double> gains = run_round(bar);
+    const std::optional<double> gains = run_round(bar, effort.has_budget);
     if (!gains) bar /= 2;
     if (!gains) explained_.clear();
     if (gains.value_or(0) == 0) continue;

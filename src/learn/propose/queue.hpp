@@ -51,7 +51,7 @@ class Queue {
   };
 
   // Returns what the guesses that held are worth, or nothing if there were none to ask.
-  std::optional<double> run_round(double floor);
+  std::optional<double> run_round(double floor, const std::function<bool()>& may_go_on);
   // With `wider`, only what revisit() asks.
   std::vector<Entry> gather(double floor, const Network* wider = nullptr);
   [[nodiscard]] double chance_of(const Entry& entry) const;
@@ -75,6 +75,7 @@ class Queue {
   std::size_t offered_ = 0;
   std::uint64_t wasted_ = 0;  // queries for sentences that could not be finished
   absl::flat_hash_set<std::uint64_t> asked_;
+  absl::flat_hash_set<std::uint64_t> postponed_;
   absl::flat_hash_set<std::uint64_t> explained_;  // holds only until the hypothesis loses something
   absl::flat_hash_set<std::uint64_t> dead_ends_;  // places with a token that the parser stops at
   absl::flat_hash_map<std::uint64_t, Sentence>
