@@ -50,8 +50,8 @@ Sentence plainest(Study& study, const Context& place, const Sentence& text) {
   return {};
 }
 
-void add_block(Study& study, const Context& place, const Sentence& first,
-               std::vector<Sentence> witnesses) {
+NonterminalId add_block(Study& study, const Context& place, const Sentence& first,
+                        std::vector<Sentence> witnesses) {
   Network& network = study.network;
   const NonterminalId block = network.add_rule({place});
   network.rule_notes(block).anchored = true;
@@ -66,6 +66,7 @@ void add_block(Study& study, const Context& place, const Sentence& first,
   network.rule_notes(group).closer = place.right[0];
   extend(study, group, join(opener, first, place.right[0]));
   if (study.valid(place.around({}))) extend(study, group, {opener, place.right[0]});
+  return block;
 }
 
 }  // namespace
@@ -115,7 +116,15 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
     });
     taken.resize(std::min<std::size_t>(taken.size(), 3));
     if (taken.empty()) return;
-    add_block(study, place, first, taken);
+    const NonterminalId block = add_block(study, place, first, taken);
+    // What may follow a call cannot depend on whether its last statement was ended. So a root that
+    // has more than such statements is a copy, and learns what they learn.
+    const auto is_foreign = [&](const Sentence& seed) {
+      return !study.valid(place.around(seed.substr(preamble.size())));
+    };
+    if (in_root && study.valid(place.around(first.substr(0, first.size() - 1))) &&
+        std::ranges::count_if(seeds.first(std::min<std::size_t>(seeds.size(), 12)), is_foreign) > 1)
+      study.network.rule_notes(Network::root).family = block;
     if (in_root) extend(study, Network::root, preamble + first);
     return;
   }

@@ -244,6 +244,7 @@ bool may_call(Study& study, NonterminalId rule, const Sentence& before, Nontermi
       derives(network, rule, before + study.call_of(callee).sample))
     return false;
   const bool kin = network.rule(rule).family == network.rule(callee).family;
+  if (kin && rule == Network::root) return false;
   if (before.empty()) return !kin && !starts_with_call(network, callee, rule);
   const Sentence phrase = before + study.call_of(callee).sample;
   if (last && (kin || derives(network, callee, phrase))) return false;
@@ -270,6 +271,11 @@ std::size_t keywords_in_common(const Network& network, StateId one, StateId othe
                  : 0;
   }
   return count;
+}
+
+bool is_between_statements(const Network& network, StateId id) {
+  return !network.rule(network.rule_of(id).family).witnesses.empty() &&
+         (network[id].final || network.is_start(id)) && keywords_in_common(network, id, id) >= 2;
 }
 
 bool opens_phrase(const Network& network, StateId id, bool optional) {

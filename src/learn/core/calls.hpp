@@ -10,6 +10,9 @@ namespace gramlearn::learning {
 // many places by chance, and keywords do not.
 std::size_t keywords_in_common(const Network& network, StateId one, StateId other);
 
+// Whether the state is where a list of statements may end or go on.
+bool is_between_statements(const Network& network, StateId id);
+
 // Drops a call that has gone wrong, if other ways derive most of what is right in it.
 bool drop_if_needless(Study& study, const Move& call);
 

@@ -106,9 +106,11 @@ class Refuter {
         const auto keywords = std::ranges::count_if(state.edges, [&](const Edge& edge) {
           return network_.alphabet()[edge.label.sample[0]].role == Traits::Role::keyword;
         });
-        const bool statements = std::ranges::any_of(state.edges, [&](const Edge& edge) {
-          return edge.label.is_call() && !network_.rule(edge.label.callee).witnesses.empty();
-        });
+        const bool statements =
+            is_between_statements(network_, id) ||
+            std::ranges::any_of(state.edges, [&](const Edge& edge) {
+              return edge.label.is_call() && !network_.rule(edge.label.callee).witnesses.empty();
+            });
         if ((!statements && (state.edges.size() < hub || keywords < 4)) || state.exit.size() > 1 ||
             !network_.rule(rule_).voters.empty() || !fits(first + state.exit) ||
             !study_.goes_on(id, rest_.substr(read)))

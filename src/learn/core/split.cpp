@@ -3,6 +3,8 @@
 // long.
 #include "learn/core/split.hpp"
 
+#include "learn/core/calls.hpp"
+
 #include "learn/model/walk.hpp"
 
 namespace gramlearn::learning {
@@ -249,10 +251,14 @@ bool may_enter(Study& study, const Sentence& before, StateId state) {
   if (ways.size() > ways_tested) ways.resize(ways_tested);
   for (const Way& way : ways) add_once(rests, way.text(network));
   // What the state itself does not take is an untested guess, and says nothing.
-  return study.fits(entered.owner, before + entered.exit) &&
-         std::ranges::all_of(rests, [&](const Sentence& rest) {
-           return study.fits(entered.owner, before + rest) || !study.goes_on(state, rest);
-         });
+  if (!study.fits(entered.owner, before + entered.exit)) return false;
+  // One statement may rule out another, and that is no reason for a second list of them all.
+  int tolerated = is_between_statements(network, state) && rests.size() > 1 ? 1 : 0;
+  return std::ranges::all_of(rests, [&](const Sentence& rest) {
+    return study.fits(entered.owner, before + rest) || !study.goes_on(state, rest) ||
+           (!has(entered.marks, rest) && !rest.empty() &&
+            network.alphabet()[rest[0]].role == Traits::Role::keyword && tolerated-- > 0);
+  });
 }
 
 bool agrees_on_marks(Study& study, const Sentence& before, StateId state) {
