@@ -18,6 +18,8 @@ LISTS = {
     "right-recursive": 'list ::= item "," list | item',
     "repetition": 'list ::= item ("," item)*',
 }
+SQL_LIST = "select " + ", ".join(f"c{number}" for number in range(4500)) + " from t;"
+XML_TEXT = "<a>" + "lorem ipsum dolor sit amet, " * 3600 + "</a>"
 
 
 def word(rng: random.Random) -> str:
@@ -68,6 +70,8 @@ def main() -> None:
     parser.add_argument("gramlearn", type=Path)
     parser.add_argument("--grammar", type=Path, default=CHECKOUT / "tests/data/json.ebnf")
     parser.add_argument("--peer", type=Path, help="parse_json of the published suite")
+    parser.add_argument("--sql", type=Path, help="a grammar learned from SQLite")
+    parser.add_argument("--xml", type=Path, help="a grammar learned from xmllint")
     arguments = parser.parse_args()
     parse = [arguments.gramlearn, "parse", arguments.grammar]
     values = json_values(2 * MEGABYTE)
@@ -82,6 +86,10 @@ def main() -> None:
         report("JSON, indented", parse, json.dumps(values, indent=2), folder)
         report("JSON, one-digit numbers", parse, "[" + "1," * MEGABYTE + "1]", folder)
         report("JSON, with --json", [*parse, "--json"], compact, folder)
+        for label, learned, text in (("learned SQL, a list", arguments.sql, SQL_LIST),
+                                     ("learned XML, a text", arguments.xml, XML_TEXT)):
+            if learned:
+                report(label, [arguments.gramlearn, "parse", learned], text, folder)
         for label, rule in LISTS.items():
             grammar = folder / "list.ebnf"
             grammar.write_text(rule + "\nitem ::= [a-z]+\n")

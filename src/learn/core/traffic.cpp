@@ -47,14 +47,17 @@ void SeedCounts::count(const Network& network, NonterminalId rule, Span phrase, 
   note(last, none, none);
 }
 
-double SeedCounts::at(StateId id, NonterminalId callee, Token token) const {
-  const auto known = counts_.find(key_of(id, callee, token));
+double SeedCounts::lookup(std::uint64_t key) const {
+  const auto known = counts_.find(key);
   return known == counts_.end() ? 0 : known->second;
 }
 
+double SeedCounts::at(StateId id, NonterminalId callee, Token token) const {
+  return lookup(key_of(id, callee, token));
+}
+
 double SeedCounts::in(NonterminalId family, NonterminalId callee, Token token) const {
-  const auto known = counts_.find(key_of("anywhere", family, callee, token));
-  return known == counts_.end() ? 0 : known->second;
+  return lookup(key_of("anywhere", family, callee, token));
 }
 
 Traffic::Traffic(const Study& study, const Network& network, const SeedCounts& counts)

@@ -15,6 +15,7 @@ class SeedCounts {
   [[nodiscard]] double inputs() const { return inputs_; }
 
  private:
+  [[nodiscard]] double lookup(std::uint64_t key) const;
   void count(const Network& network, NonterminalId rule, Span phrase, int depth);
 
   absl::flat_hash_map<std::uint64_t, double> counts_;

@@ -327,8 +327,9 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
     if (!spelled.back() && text.find_first_of(join(openers, closers)) == Text::npos) add(text, 0.1);
   }
   // These often stand where no operator does, and so are not found in the place of one.
-  for (const TextView text : {U"...", U"::", U"->", U"=>"})
-    add(Text(text), is_large(study) ? 0.4 : 0.1);
+  for (const TextView text : {U"...", U"::", U"->", U"=>"}) {
+    if (is_large(study)) add(Text(text), 0.4);
+  }
   // The seeds may lack numbers, or names. Without those, each word that a lenient parser takes
   // would pass for a keyword.
   const auto add_kind = [&](const Text& example) {

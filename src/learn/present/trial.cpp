@@ -23,9 +23,15 @@ Trial try_out(const Emitted& written, Questioner& questioner, Lexicon& lexicon, 
   Trial trial{texts.size(), static_cast<std::size_t>(std::ranges::count(valid, false))};
   if (trial.failures == 0) return trial;
   trial.scanner = std::make_unique<Scanner>(written, study.network, lexicon, interrupted);
+  // To find the cause of a hang would take many more of them.
+  const auto hangs = [&](const Text& text) {
+    return questioner.oracle().known(encode(text)) == Verdict::timeout;
+  };
   for (std::size_t at = 0; at < texts.size(); ++at) {
     std::optional<Scanned> scanned = trial.scanner->scan(texts[at]);
-    if (!scanned) continue;
+    if (!scanned || hangs(texts[at])) continue;
+    if (!valid[at] && !study.valid(scanned->sentence) && hangs(lexicon.write(scanned->sentence)))
+      continue;
     (valid[at] ? trial.valid : trial.refused).push_back(scanned->sentence);
     if (!valid[at]) trial.faults.push_back(std::move(*scanned));
   }

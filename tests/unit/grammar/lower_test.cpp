@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <string>
 
+#include "gramlearn/budget.hpp"
 #include "gramlearn/formats.hpp"
 #include "gramlearn/generate.hpp"
 #include "gramlearn/parse.hpp"
@@ -183,6 +184,12 @@ TEST(Lower, GeneratesWhatItParses) {
       EXPECT_TRUE(std::ranges::none_of(decode(text), is_raw_byte));
     }
   }
+}
+
+TEST(Lower, HeedsAnInterruption) {
+  const Grammar grammar = read_ebnf("%skip \" \"\ns ::= NAME+  NAME ::= [a-z]+");
+  EXPECT_THROW(to_bnf(grammar, Recursion::left, [] { return true; }), Stopped);
+  EXPECT_FALSE(to_bnf(grammar, Recursion::left, [] { return false; }).productions.empty());
 }
 
 }  // namespace

@@ -85,6 +85,21 @@ TEST(Learn, SettlesADanglingElseFromOneLongSeed) {
                   {"if (a) ; else ; else ;", "do ; until (a) else ;"});
 }
 
+TEST(Learn, FindsTheTwinsAndMarksThatAFormatsSeedsLack) {
+  const char* offsets = R"(s ::= "[" "!"? [0-9]+ ("." [0-9]+)? ([eE] [+-] [0-9])? "]")";
+  expect_verdicts(learn_from({"[12]", "[3e+4]"}, sentences_of(offsets)).grammar, {"[!1.5E-2]"},
+                  {"[1.]", "[!!1]"});
+}
+
+TEST(Learn, FindsAFormatsKeywordsAmongTheWordsOfItsProgram) {
+  const char* requests = R"(s ::= ("GET" | "DELETE") " /" [a-z]*)";
+  const Grammar grammar =
+      learn_from({"GET /a", "GET /bc"}, sentences_of(requests), {.vocabulary = {"usage", "DELETE"}})
+          .grammar;
+  expect_verdicts(grammar, {"DELETE /x"}, {"usage /x"});
+  EXPECT_EQ(write_ebnf(grammar).find("usage"), std::string::npos);
+}
+
 TEST(Learn, TreatsSeedsAsBytes) {
   const std::string odd("caf\xE9\0!", 6);
   const auto lines = [](const std::string& text) {

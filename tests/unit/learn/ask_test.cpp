@@ -74,6 +74,15 @@ TEST(Locator, ReadsALineNumber) {
             "a line number");
 }
 
+TEST(Locator, TakesNoDigitOfAWordForAPosition) {
+  EXPECT_EQ(cue_in([](const std::string& text, std::size_t at) {
+              return fmt::format("{}line {}", text.size() % 3 == 0 ? "in utf8, " : "",
+                                 position_of(text, at).line) +
+                     " of 99";
+            }),
+            "a line number");
+}
+
 TEST(Locator, ReadsAnOffset) {
   EXPECT_EQ(cue_in([](const std::string&, std::size_t at) {
               return fmt::format("error 17 at byte {}", at);

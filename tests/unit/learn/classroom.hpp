@@ -46,9 +46,23 @@ class Classroom final : public Informant {
 
   std::vector<bool> valid(std::span<const Sentence> sentences) override {
     std::vector<bool> answers;
-    for (const Span sentence : sentences) answers.push_back(target_.accepts(sentence));
+    for (const Span sentence : sentences)
+      answers.push_back(target_.accepts(sentence) && !has(sentence, objects_to));
     asked_ += sentences.size();
     return answers;
+  }
+  [[nodiscard]] bool locates() const override { return speaks; }
+  std::vector<Reception> receive(std::span<const Sentence> prefixes) override {
+    std::vector<Reception> receptions;
+    for (const Span prefix : prefixes) {
+      const ParseResult result = target_.parse(prefix);
+      receptions.push_back({result.accepted || result.error_offset == prefix.size()});
+    }
+    asked_ += prefixes.size();
+    return receptions;
+  }
+  std::uint64_t objection(const Sentence& sentence) override {
+    return has(sentence, objects_to) ? 1 : 0;
   }
   [[nodiscard]] std::uint64_t cost() const override { return asked_; }
 
@@ -57,6 +71,8 @@ class Classroom final : public Informant {
     for (const Span text : lacking) EXPECT_FALSE(study.explains(text)) << encode(text);
   }
 
+  bool speaks = false;      // it says where it stopped
+  Token objects_to = none;  // and refuses this for more than syntax
   Alphabet alphabet = one_letter_tokens();
   Study study{alphabet, *this, 0};
 

@@ -127,6 +127,31 @@ NAME ::= [a-z]+  TAG ::= "@" [a-z]+  TEXT ::= '"' [^"]* '"')";
                   {R"(a = "b"@en;)"}, {R"(a = "b" @en;)"});
 }
 
+TEST(Quotes, MayNotBeginAsACommentDoes) {
+  const char* patterns = R"(
+%skip " " | ASIDE
+s ::= (NAME "=" (NAME | PATTERN) ";")*
+NAME ::= [a-z]+  PATTERN ::= "|" [^|*] [^|]* "|"  ASIDE ::= "|*" [^*]* "*")";
+  const Seeds seeds{"a = |b*|; c = d;", "e = |f g|;", "h |* one * = i; |* two *"};
+  expect_verdicts(learn_from(seeds, sentences_of(patterns)).grammar, {"a = |+*|;"}, {"a = |*|;"});
+}
+
+TEST(Comments, MayNeedSomeText) {
+  const char* remarks = R"(
+%skip " " | "\n" | REMARK
+s ::= (NAME "=" NAME ";")*
+NAME ::= [a-z]+  REMARK ::= "#" [^\n]+ "\n")";
+  const Seeds seeds{"a = b; # one\n", "# two\nc = d;\ne = f;"};
+  expect_verdicts(learn_from(seeds, sentences_of(remarks)).grammar, {"a = #x\n b;"},
+                  {"a = #\n b;"});
+}
+
+TEST(Layout, IsNotFreeWhereAllIsText) {
+  const char* templates = R"(s ::= ([^%] | "%" [0-9]* "l"? [dsu])*)";
+  expect_verdicts(learn_from({"%d items", "x=%lu", "%5s|"}, sentences_of(templates)).grammar,
+                  {"^ %12ld?"}, {"% d", "%l"});
+}
+
 TEST(Comments, AreToldFromStringsThatMayStandAlmostAnywhereAndMayNest) {
   const char* lists = R"x(
 %skip " " | ASIDE
