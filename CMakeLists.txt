@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(gramlearn VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Learns context-free grammars by asking questions")
 
@@ -9,17 +9,22 @@ option(GRAMLEARN_BENCHMARKS "Build the benchmarks" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and scanning would rule out unity builds
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # False alarms: optimised, GCC 12 sees an overlap in "a" + std::string, and it takes the sources
-  # inside a unity file for headers, where anonymous namespaces would be a mistake.
-  add_compile_options($<$<CONFIG:Release>:-Wno-restrict>
-                      $<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-subobject-linkage>)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "gramlearn needs GCC 16, and ${CMAKE_CXX_COMPILER} is "
+                        "${CMAKE_CXX_COMPILER_VERSION}. Name another with -DCMAKE_CXX_COMPILER")
+  endif()
+  add_compile_options(-Wno-cpp)  # Debian's Abseil includes <ciso646>, which has a #warning
+  # GCC takes the sources inside a unity file for headers, where anonymous namespaces would be a
+  # mistake.
+  add_compile_options($<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-subobject-linkage>)
 endif()
 
 include(cmake/sources.cmake)

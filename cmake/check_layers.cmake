@@ -1,6 +1,6 @@
 # Fails if a file includes a header of a later folder.
 # Usage: cmake -DROOT=src -DLAYERS=first,second,... -P check_layers.cmake
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 string(REPLACE "," ";" layers "${LAYERS}")
 set(later ${layers})
 foreach(layer IN LISTS layers)

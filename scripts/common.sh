@@ -26,8 +26,7 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# configure BUILD_FOLDER [CMAKE_OPTION...]. One translation unit per folder reads the heavy headers
-# once, which makes a build from scratch several times shorter.
+# configure BUILD_FOLDER [CMAKE_OPTION...]. A unity build is several times shorter from scratch.
 configure() {
   cmake -S . -B "$@" -DCMAKE_UNITY_BUILD=ON --log-level=WARNING --no-warn-unused-cli >/dev/null
 }

@@ -9,7 +9,7 @@ readers=("${@:2}")
 ((${#readers[@]})) || mapfile -t readers < <(ls tests/fuzz/corpus)
 
 all_packages | install_packages
-configure build-fuzz -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_BUILD_TYPE=Fuzz -DGRAMLEARN_FUZZ=ON \
+configure build-fuzz -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_BUILD_TYPE=Fuzz -DGRAMLEARN_FUZZ=ON \
   -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
     -fno-sanitize-recover=all"
 cmake --build build-fuzz --target fuzz_readers

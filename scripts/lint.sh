@@ -27,16 +27,15 @@ translation_units() {
 status=0
 check() { xargs -rd '\n' "$@" || status=1; }
 
-check clang-format --dry-run --Werror < <(files '\.[ch](pp)?$')
+check clang-format-22 --dry-run --Werror < <(files '\.[ch](pp)?$')
 check shellcheck --external-sources --source-path=SCRIPTDIR < <(files '\.sh$|^\.ci/run$')
 check "$PYTHON" -m flake8 < <(files '\.py$')
 check "$PYTHON" -m mypy --no-error-summary < <(files '\.pyi?$' | grep -v '^tests/')
 
 configure build-lint -DCMAKE_BUILD_TYPE=Lint -DGRAMLEARN_TESTS=ON -DGRAMLEARN_BENCHMARKS=ON \
   -DGRAMLEARN_FUZZ=ON -DGRAMLEARN_PYTHON=ON -DPython_EXECUTABLE="$PYTHON"
-# Version 14, the default, cannot read the standard ranges.
 # Without carets the compiler does not count the warnings of system headers aloud.
-check -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy-16 -p build-lint --quiet \
+check -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy-22 -p build-lint --quiet \
   --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option \
   < <(translation_units)
 

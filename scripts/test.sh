@@ -23,7 +23,8 @@ stage_build() {
 }
 
 stage_sanitize() {
-  configure build-sanitize -DCMAKE_BUILD_TYPE=Sanitize -DGRAMLEARN_TESTS=ON \
+  # Clang instruments in half the time that GCC takes.
+  configure build-sanitize -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_BUILD_TYPE=Sanitize -DGRAMLEARN_TESTS=ON \
     -DCMAKE_CXX_FLAGS="-Werror -O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
   cmake --build build-sanitize
   run_unit_tests build-sanitize
@@ -36,8 +37,6 @@ stage_threads() { run_unit_tests build; }
 
 # The consumers of GBNF, which Debian lacks.
 stage_tools() {
-  # Other builds of Node.js bring their own npm, and conflict with Debian's.
-  command -v npm >/dev/null || install_packages <<<npm
   [[ -d build-tools/node_modules/@mlc-ai/web-xgrammar ]] ||
     npm install --prefix build-tools --ignore-scripts --no-audit --no-fund --loglevel=error \
       @mlc-ai/web-xgrammar@0.1.27

@@ -25,7 +25,7 @@ std::atomic<bool>& interrupt_seen() {
 
 void handle_interrupts(void (*handler)(int)) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (signal == SIGHUP && action.sa_handler == SIG_IGN) {
       continue;  // started by nohup
@@ -60,7 +60,7 @@ void exit_after(std::optional<double> seconds, double grace) {
   if (!seconds) {
     return;
   }
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) {
     [[maybe_unused]] const auto written =
         write(STDERR_FILENO, no_result_in_budget.data(), no_result_in_budget.size());

@@ -38,7 +38,7 @@ class OpenFiles {
   // The program has opened nothing above the channel unless it has also filled the table below.
   OpenFiles() {
     for (int fd = 0; fd < channel_fd; ++fd) {
-      struct stat file {};
+      struct stat file{};
       // Making a pipe is a fork point, so one that is open for writing is the driver's.
       if (fstat(fd, &file) != 0 ||
           (S_ISFIFO(file.st_mode) && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY) ||
@@ -115,8 +115,8 @@ void serve(int /*signal*/) {
   restore_environment();
   const OpenFiles files;
   // A program that ignores SIGCHLD would get no exit status.
-  const struct sigaction by_default {};
-  struct sigaction on_child {};
+  const struct sigaction by_default{};
+  struct sigaction on_child{};
   sigaction(SIGCHLD, &by_default, &on_child);
   tell(Message::Kind::ready, 0);
   for (;;) {
@@ -142,7 +142,7 @@ void serve(int /*signal*/) {
 }
 
 [[gnu::constructor]] void await_start_signal() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = serve;
   action.sa_flags = static_cast<int>(SA_RESETHAND);
   std::memcpy(&action.sa_mask, &handler_mask, sizeof handler_mask);

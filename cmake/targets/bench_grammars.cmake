@@ -4,7 +4,7 @@ endif()
 
 foreach(subject export generate readable)
   add_executable(bench_${subject})
-  gramlearn_add_folder(bench_${subject} bench/${subject})
+  gramlearn_add_folders(bench_${subject} bench/${subject})
   target_link_libraries(bench_${subject} PRIVATE gramlearn::gramlearn fmt::fmt)
 endforeach()
 target_include_directories(bench_readable PRIVATE tests)

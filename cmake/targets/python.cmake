@@ -6,7 +6,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
 pybind11_add_module(gramlearn_python NO_EXTRAS OPT_SIZE)
-gramlearn_add_folder(gramlearn_python python/binding)
+gramlearn_add_folders(gramlearn_python python/binding)
 target_include_directories(gramlearn_python PRIVATE src)
 target_compile_definitions(gramlearn_python PRIVATE GRAMLEARN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gramlearn_python PRIVATE gramlearn::gramlearn)

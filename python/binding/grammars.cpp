@@ -164,11 +164,9 @@ void bind_grammars(py::module_& module) {
       });
   py::class_<Parsers>(module, "Parser").def(py::init<Grammar>()).def("parse", &Parsers::parse);
 
-  module.def(
-      "read_ebnf", [](std::string_view text) { return read_ebnf(text); }, NoGil());
+  module.def("read_ebnf", [](std::string_view text) { return read_ebnf(text); }, NoGil());
   module.def("write_ebnf", write_ebnf, NoGil());
-  module.def(
-      "load_grammar", [](const std::string& path) { return load_grammar(path); }, NoGil());
+  module.def("load_grammar", [](const std::string& path) { return load_grammar(path); }, NoGil());
   module.def(
       "save_grammar",
       [](const Grammar& grammar, const std::string& path) { save_grammar(grammar, path); },

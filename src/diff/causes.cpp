@@ -75,9 +75,7 @@ std::optional<Causes::Fault> Causes::blame(const std::string& input, VerdictPair
   }
   Fault fault{verdicts, shape.substr(first + 1, count)};
   std::ranges::copy_if(std::string_view(" \nx"), std::back_inserter(fault.stand_ins),
-                       [&](char letter) {
-                         return cured_by({&letter, 1});
-                       });
+                       [&](char letter) { return cured_by({&letter, 1}); });
   return fault;
 }
 

@@ -72,7 +72,7 @@ void fail_on_size(std::string_view name, std::size_t limit, std::string_view uni
 }
 
 std::string identity_of(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) == 0) {
     return fmt::format("{}:{}", status.st_dev, status.st_ino);
   }
@@ -88,7 +88,7 @@ bool is_stream(const fs::path& path) {
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   const OpenFile file = open_file(path, "rbe");
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) {
     fail_on_file("read", path, errno);
   }
@@ -113,7 +113,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
 
 void write_file(const fs::path& path, std::string_view bytes, Durability durability) {
   check_writable(path);
-  struct stat old {};
+  struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     if (const OpenFile file = open_file(path, "wbe"); !file || !write_all(file.get(), bytes)) {
@@ -140,7 +140,7 @@ void write_file(const fs::path& path, std::string_view bytes, Durability durabil
 }
 
 void check_writable(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   const bool exists = stat(path.c_str(), &status) == 0;
   if (exists && S_ISDIR(status.st_mode)) {
     fail_on_file("write", path, EISDIR);

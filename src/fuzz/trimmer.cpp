@@ -39,11 +39,12 @@ Trimmer::Trimmer(const Specimen& specimen, Generator& generator)
 }
 
 std::optional<std::string_view> Trimmer::next() {
-  offered_.reset();
   if (cuts_.empty()) {
+    offered_.reset();
     return std::nullopt;
   }
-  const Cut& cut = offered_.emplace(std::move(cuts_.back()));
+  offered_ = std::move(cuts_.back());
+  const Cut& cut = *offered_;
   cuts_.pop_back();
   offer_.assign(text_, 0, cut.outer.begin);
   if (cut.inner) {

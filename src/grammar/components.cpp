@@ -52,4 +52,17 @@ std::vector<std::vector<std::uint32_t>> strong_components(
   return components;
 }
 
+std::vector<bool> reached_from(std::vector<std::uint32_t> stack,
+                               const std::vector<std::vector<std::uint32_t>>& edges) {
+  std::vector<bool> reached(edges.size());
+  while (!stack.empty()) {
+    const std::uint32_t node = stack.back();
+    stack.pop_back();
+    if (reached[node]) continue;
+    reached[node] = true;
+    stack.append_range(edges[node]);
+  }
+  return reached;
+}
+
 }  // namespace gramlearn

@@ -10,4 +10,8 @@ namespace gramlearn {
 std::vector<std::vector<std::uint32_t>> strong_components(
     const std::vector<std::vector<std::uint32_t>>& edges);
 
+// By node: whether one of those on the stack leads to it.
+std::vector<bool> reached_from(std::vector<std::uint32_t> stack,
+                               const std::vector<std::vector<std::uint32_t>>& edges);
+
 }  // namespace gramlearn

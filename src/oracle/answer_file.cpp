@@ -62,7 +62,7 @@ std::optional<std::string> why_locks_fail(const std::filesystem::path& store) {
   if (fd < 0) {
     return std::nullopt;
   }
-  const struct flock whole { .l_type = F_WRLCK };
+  const struct flock whole{.l_type = F_WRLCK};
   const int error = fcntl(fd, F_SETLK, &whole) == 0 ? 0 : errno;
   close(fd);
   unlink(name.c_str());

@@ -17,6 +17,7 @@
 #include "papers/family.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "papers/rule_trace.hpp"
@@ -190,7 +191,8 @@ bool Family::extendable(const Cut& cut) {
         continue;
       }
       Cut larger = cut;
-      larger.insert(larger.begin() + static_cast<std::ptrdiff_t>(place), hole);
+      larger.push_back(hole);
+      std::ranges::rotate(larger | std::views::drop(place), larger.end() - 1);
       if (!find_clash(larger) && !find_ban(larger)) {
         return true;
       }

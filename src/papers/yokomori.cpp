@@ -133,7 +133,7 @@ class Yokomori : public Learner {
 
   // Whether a witness from number `first` on refutes the rule.
   [[nodiscard]] bool refuted_since(std::size_t first, const PlainRule& rule) const {
-    const auto holds = [&](std::size_t child, Bits Profile::*bits, const Word& word,
+    const auto holds = [&](std::size_t child, Bits Profile::* bits, const Word& word,
                            std::size_t number) {
       return child < rule.right.size()
                  ? (profiles_[nonterminal_of(rule.right[child])].*bits)[number]

@@ -12,7 +12,8 @@ namespace {
 
 // equal_range on a list sorted by `key`. Nearly all lists are short, where a scan is quicker.
 template <typename Entry>
-std::span<const Entry> entries_for(Symbol symbol, std::span<const Entry> list, Symbol Entry::*key) {
+std::span<const Entry> entries_for(Symbol symbol, std::span<const Entry> list,
+                                   Symbol Entry::* key) {
   constexpr std::size_t short_list = 8;
   auto begin =
       list.size() <= short_list ? list.begin() : std::ranges::lower_bound(list, symbol, {}, key);

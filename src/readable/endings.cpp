@@ -55,9 +55,8 @@ Term with_whole_words(Terms& terms, Term term) {
     const TermSpan words = items.empty() ? TermSpan() : terms.alternatives(items.back());
     if (is_letter(item) && words.size() > 1 && words.size() <= max_words &&
         std::ranges::all_of(words, is_word)) {
-      items.back() = map_parts(terms, items.back(), [&](Term word) {
-        return terms.sequence(TermList{word, item});
-      });
+      items.back() = map_parts(terms, items.back(),
+                               [&](Term word) { return terms.sequence(TermList{word, item}); });
     } else {
       items.push_back(item);
     }

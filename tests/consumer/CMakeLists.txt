@@ -1,5 +1,5 @@
 # Another project, which knows gramlearn only as an installed package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 
 find_package(gramlearn 0.1 REQUIRED)

@@ -71,7 +71,7 @@ int main(int argc, char** argv) {
   Input input{};
   std::size_t limit = input.bytes.size();
   pthread_t helper{};
-  struct stat file {};
+  struct stat file{};
   if (habit == "thread") {
     sem_init(&input.filled, 0, 0);
     pthread_create(&helper, nullptr, judge_when_filled, &input);

@@ -6,25 +6,13 @@
 #include "export/passes.hpp"
 #include "gramlearn/errors.hpp"
 #include "gramlearn/passes.hpp"
+#include "grammar/components.hpp"
 #include "grammar/walk.hpp"
 
 namespace gramlearn::exporting {
 namespace {
 
 using RuleGraph = std::vector<std::vector<RuleId>>;
-
-std::vector<bool> reached_from(std::vector<RuleId> stack, const RuleGraph& edges) {
-  std::vector<bool> reached(edges.size());
-  while (!stack.empty()) {
-    const RuleId rule = stack.back();
-    stack.pop_back();
-    if (!reached[rule]) {
-      reached[rule] = true;
-      stack.insert(stack.end(), edges[rule].begin(), edges[rule].end());
-    }
-  }
-  return reached;
-}
 
 void drop_unproductive(Grammar& grammar) {
   const Cheapest shortest = shortest_derivations(to_bnf(grammar));

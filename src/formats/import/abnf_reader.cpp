@@ -14,6 +14,7 @@
 #include "formats/import/rule_reader.hpp"
 #include "gramlearn/import.hpp"
 #include "gramlearn/text.hpp"
+#include "grammar/components.hpp"
 #include "grammar/walk.hpp"
 
 namespace gramlearn {
@@ -70,19 +71,6 @@ RuleGraph rule_graph(const Grammar& grammar, bool backwards) {
     });
   }
   return graph;
-}
-
-std::vector<bool> reached_from(std::vector<RuleId> stack, const RuleGraph& graph) {
-  std::vector<bool> reached(graph.size());
-  while (!stack.empty()) {
-    const RuleId rule = stack.back();
-    stack.pop_back();
-    if (!reached[rule]) {
-      reached[rule] = true;
-      stack.insert(stack.end(), graph[rule].begin(), graph[rule].end());
-    }
-  }
-  return reached;
 }
 
 // No rule that stays may use a dropped one.

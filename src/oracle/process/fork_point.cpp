@@ -173,7 +173,7 @@ class StartUpTracer {
 
   // A regular file other than the input, a folder, /dev/null, or a descriptor that is not open.
   [[nodiscard]] bool is_constant(Word64 fd) const {
-    struct stat file {};
+    struct stat file{};
     if (stat(fmt::format("/proc/{}/fd/{}", pid_, static_cast<int>(fd)).c_str(), &file) != 0) {
       return errno == ENOENT;
     }

@@ -121,7 +121,7 @@ Outcome ForkServer::run(const std::string& input, const Waiter& waiter) {
   if (message->kind != Message::Kind::ended) {
     throw ForkServerFault{"it signals itself by a process id from before the fork"};
   }
-  struct stat now {};
+  struct stat now{};
   if (lstat(input_path_.c_str(), &now) != 0 || now.st_ino != input_status_.st_ino ||
       now.st_mode != input_status_.st_mode) {
     throw ForkServerFault{"it removes or replaces its input"};

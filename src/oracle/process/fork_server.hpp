@@ -34,7 +34,7 @@ class ForkServer {
   std::string input_path_;
   // The program may already hold the file open, so every input goes into this same file.
   Descriptor input_file_;
-  struct stat input_status_ {};
+  struct stat input_status_{};
   Output output_;
   Channel channel_;
   std::optional<Child> server_;

@@ -19,7 +19,7 @@ using Strings = std::vector<std::string>;
 constexpr std::size_t max_vocabulary = 50'000;
 
 // Keywords are mostly letters of one case. Lower is likelier.
-int shape_of(std::string_view word) {
+int casing_of(std::string_view word) {
   if (std::ranges::all_of(word, absl::ascii_islower)) {
     return 0;
   }
@@ -31,7 +31,7 @@ Strings suffixes_of(const Strings& words) {
   for (std::size_t i = 0; i < words.size() && suffixes.size() < max_vocabulary; ++i) {
     for (std::string_view rest = words[i]; rest.size() > 2;) {
       rest.remove_prefix(1);
-      if (shape_of(rest) < 2) {
+      if (casing_of(rest) < 2) {
         suffixes.emplace_back(rest);
       }
     }
@@ -120,7 +120,7 @@ std::vector<double> Ranking::heat_of(const Passage& passage) const {
     }
   }
   for (std::size_t at = 0; at < passage.size(); ++at) {
-    heat[at] = neighbours[at] < several ? 0 : heat[at] / (shape_of(passage[at]) < 2 ? 1 : 2);
+    heat[at] = neighbours[at] < several ? 0 : heat[at] / (casing_of(passage[at]) < 2 ? 1 : 2);
   }
   return heat;
 }
@@ -196,7 +196,7 @@ std::vector<std::string> Ranking::sorted(const Candidates& candidates, bool hot)
   std::vector<std::tuple<double, int, std::size_t, std::string_view>> keys;
   for (const auto& [word, evidence] : candidates) {
     if ((evidence.heat > 0) == hot) {
-      keys.emplace_back(-evidence.heat, evidence.quoted ? -1 : shape_of(word), evidence.order,
+      keys.emplace_back(-evidence.heat, evidence.quoted ? -1 : casing_of(word), evidence.order,
                         word);
     }
   }

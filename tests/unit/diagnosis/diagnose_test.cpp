@@ -43,10 +43,7 @@ constexpr auto both_orders = {DiagnosisOrder::top_down, DiagnosisOrder::divide_a
 
 TEST(Diagnose, BlamesALoneRootWithoutAsking) {
   for (const DiagnosisOrder order : both_orders) {
-    EXPECT_EQ(diagnose_checked(
-                  chain(1), [](std::size_t) { return true; }, order)
-                  .questions,
-              0U);
+    EXPECT_EQ(diagnose_checked(chain(1), [](std::size_t) { return true; }, order).questions, 0U);
   }
 }
 
@@ -62,8 +59,7 @@ TEST(Diagnose, FindsAWrongRuleInRandomDags) {
       }
     }
     for (const DiagnosisOrder order : both_orders) {
-      diagnose_checked(
-          shape, [&](std::size_t node) -> bool { return inside[node]; }, order);
+      diagnose_checked(shape, [&](std::size_t node) -> bool { return inside[node]; }, order);
     }
   }
 }

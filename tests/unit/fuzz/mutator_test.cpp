@@ -12,12 +12,13 @@
 #include "gramlearn/generate.hpp"
 #include "gramlearn/parse.hpp"
 #include "gramlearn/text.hpp"
+#include "support/json_grammar.hpp"
 #include "support/random_ebnf.hpp"
 
 namespace gramlearn {
 namespace {
 
-Grammar json_grammar() { return load_grammar(GRAMLEARN_SOURCE_DIR "/tests/data/json.ebnf"); }
+using testing::json_grammar;
 
 std::set<std::string> mutants(Mutator& mutator, std::string_view input, int count) {
   std::set<std::string> results;

@@ -9,12 +9,13 @@
 #include "gramlearn/parse.hpp"
 #include "support/derivations.hpp"
 #include "support/expect_error.hpp"
+#include "support/json_grammar.hpp"
 #include "support/small_grammars.hpp"
 
 namespace gramlearn {
 namespace {
 
-Grammar json_grammar() { return load_grammar(GRAMLEARN_SOURCE_DIR "/tests/data/json.ebnf"); }
+using testing::json_grammar;
 
 TEST(Generator, DerivesStringsOfAnyNonterminalWithinTheBound) {
   std::mt19937 random(1);

@@ -32,9 +32,7 @@ TEST(CachingOracle, AnswersUpToTheBudgetAndThenStops) {
   CachingOracle oracle(inner.oracle, {.max_queries = 3});
   oracle.accepts("a");
   EXPECT_EQ(oracle.queries_left(), 2);
-  EXPECT_EQ(stop_of([&] {
-              oracle.ask(Texts{"b", "a", "b", "cc", "d", "e"});
-            }),
+  EXPECT_EQ(stop_of([&] { oracle.ask(Texts{"b", "a", "b", "cc", "d", "e"}); }),
             StopReason::query_budget);
   EXPECT_EQ(inner.asked, (Texts{"a", "b", "cc"}));
   EXPECT_TRUE(oracle.accepts("cc"));
