@@ -37,7 +37,7 @@ Learned learn_once(std::span<const std::string> seeds, Oracle& oracle,
     }
   };
   learning::Findings findings;
-  learned.grammar = options.from ? *options.from : Grammar{{{"start", choice({})}}};
+  learned.grammar = options.from.value_or(Grammar{{{"start", choice({})}}});
   until_stopped([&] {
     learning::check_seeds(seeds, questioner);
     learning::judge_oracle(learned.stats, seeds, questioner.oracle());

@@ -132,9 +132,12 @@ class Run {
     std::vector<Sentence> sentences;
     for (const Pieces& seed : reader_.seeds)
       study_.note_seed(sentences.emplace_back(sentence_of(seed)));
+    if (lexicon_.free_layout) interpreter_.watch_refusals(sentences);
     const Sentence scaffold = lexicon_.find_keyword_brackets(sentences);
     Sentence brackets;
-    for (const char32_t code : lexicon_.free_layout ? openers : TextView()) {
+    // Commands have no expressions, and take any words in brackets.
+    for (const char32_t code :
+         lexicon_.free_layout&& lexicon_.bare_word == none ? openers : TextView()) {
       const Token token = lexicon_.find_literal({&code, 1});
       if (lexicon_.alphabet[token].closer != none) brackets += token;
     }
@@ -212,6 +215,7 @@ class Run {
                [&] {
                  if (!learn_seeds()) keep();
                });
+    find_line_ends(lexicon_, study_);
     outgrown_ = lexicon_.free_layout && basis < 40 && study_.network.size() > 5 * basis / 2 &&
                 has_budget_for_guesses();
   }

@@ -48,11 +48,6 @@ std::vector<Reading> read_answers(Questioner& questioner, std::span<const Prefix
   return readings;
 }
 
-std::string_view first_line(std::string_view message) {
-  message.remove_prefix(std::min(message.find_first_not_of('\n'), message.size()));
-  return message.substr(0, message.find('\n'));
-}
-
 std::optional<std::size_t> number_in(std::string_view message, int index) {
   if (index < 0) message = first_line(message);
   std::vector<std::size_t> numbers;
@@ -132,6 +127,11 @@ std::vector<Cue> cues_in(std::span<const Reading> readings) {
 }
 
 }  // namespace
+
+std::string_view first_line(std::string_view message) {
+  message.remove_prefix(std::min(message.find_first_not_of('\n'), message.size()));
+  return message.substr(0, message.find('\n'));
+}
 
 std::optional<Locator> Locator::calibrate(Questioner& questioner, std::span<const Prefix> viable,
                                           std::span<const Prefix> dead,

@@ -9,6 +9,9 @@
 
 namespace gramlearn::learning {
 
+// The first that is not empty.
+std::string_view first_line(std::string_view message);
+
 // The start of an input, and what would close its brackets.
 struct Prefix {
   Text text;

@@ -12,7 +12,9 @@
 namespace gramlearn::learning {
 
 Questioner::Questioner(Oracle& oracle, const LearnOptions& options)
-    : oracle_(oracle, options.budget), on_progress_(options.on_progress) {}
+    : oracle_(oracle, options.budget),
+      black_box_(options.black_box),
+      on_progress_(options.on_progress) {}
 
 std::vector<std::string> Questioner::prepare(std::span<const Text> texts) {
   oracle_.check_budget();
@@ -47,7 +49,8 @@ std::vector<bool> Questioner::accepts(std::span<const Text> texts) {
 }
 
 std::vector<Answer> Questioner::answers(std::span<const Text> texts) {
-  std::vector<Answer> found = oracle_.ask_with_messages(prepare(texts));
+  std::vector<Answer> found = black_box_ ? without_messages(oracle_.ask(prepare(texts)))
+                                         : oracle_.ask_with_messages(prepare(texts));
   report();
   return found;
 }

@@ -25,7 +25,7 @@ class Questioner {
   std::vector<bool> accepts(std::span<const Text> texts);
   bool accepts(const Text& text) { return accepts(std::span(&text, 1)).front(); }
 
-  // With what the oracle printed, unless the text has been asked about before.
+  // With what the oracle printed, unless it is a black box or the text has been asked about before.
   std::vector<Answer> answers(std::span<const Text> texts);
 
   void enter_phase(std::string name);
@@ -44,6 +44,7 @@ class Questioner {
   void book_queries();
 
   CachingOracle oracle_;
+  bool black_box_;
   std::function<void(const Progress&)> on_progress_;
   std::vector<std::string> spot_checks_;
   std::size_t rechecked_ = 0;

@@ -92,6 +92,7 @@ void renew_samples(Study& study) {
 
 void consolidate(Study& study) {
   constexpr int max_steps = 200;
+  const Study::Forgiving strict(study, false);
   const std::uint64_t limit = study.informant.cost() + 2000 + 8 * study.network.size();
   std::optional<Network> before;
   for (int step = 0; study.informant.cost() < limit; ++step) {
@@ -128,7 +129,9 @@ bool learn_sentence(Study& study, const Sentence& sentence) {
   std::vector<Sentence> absorbed;
   while (!study.explains(sentence)) {
     const Sentence example = shrink(study, sentence);
-    if (!add_once(absorbed, example)) break;
+    const bool forsaken =
+        study.evidence.forsaken.contains(key_of(example)) && !has(study.evidence.seeds, sentence);
+    if (forsaken || !add_once(absorbed, example)) break;
     learn_example(study, example);
     // Untested guesses breed, so a long sentence is not learned in one go.
     if (absorbed.size() % 4 == 0 && study.is_growing()) check_new_parts(study);

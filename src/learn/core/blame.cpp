@@ -69,6 +69,8 @@ class SuspectSearch {
 
   // Returns false if a callee has the fault wherever it stands, and so clears all around it.
   bool search(NonterminalId rule, const Context& place, Sentence& phrase) {
+    // Two nonterminals may each be all of the other.
+    if (!visited_.insert(key_of(rule, place.left, phrase, place.right)).second) return true;
     const Chart chart(network_, network_.rule(rule).start, phrase);
     if (!chart.accepted() || phrase.empty()) return true;
     const Judge fits = [&](const Sentence& plainer) { return valid_(place.around(plainer)); };
@@ -101,11 +103,9 @@ class SuspectSearch {
   std::vector<Move> suspects;
 
  private:
-  // Only a choice: to drop any other move is to drop the one that led to it.
   void note(const Step& step) {
     Move move = step.move;
-    const State& from = network_[move.from];
-    if (!from.final && from.edges.size() == 1 && from.edges[0].label.tokens.size() <= 1) return;
+
     const Token token = step.text[0];
     if (!move.label.is_call())
       move.label = Label::of(move.label.reads(token) ? token : network_.alphabet()[token].also);
@@ -115,6 +115,7 @@ class SuspectSearch {
   Study& study_;
   const Network& network_;
   const Judge& valid_;
+  absl::flat_hash_set<std::uint64_t> visited_;
 };
 
 }  // namespace

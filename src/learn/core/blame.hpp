@@ -16,7 +16,7 @@ Sentence text_of(std::span<const Step> steps);
 // refusal does not need.
 Path simplified(Path path, const Judge& fits);
 
-// The choices that are left in the derivation of a refused sentence, once it is that plain at every
+// The moves that are left in the derivation of a refused sentence, once it is that plain at every
 // level. Each has one token, or is a call.
 std::vector<Move> choices_at_fault(Study& study, Sentence sentence, const Judge& valid);
 

@@ -212,12 +212,13 @@ class TestWriter {
 // Returns how many tests failed. The duties of a mended one fall due again.
 std::size_t run_tests(Study& study, const std::vector<Test>& tests,
                       const std::function<bool()>& gives_up = {}) {
+  const Study::Forgiving forgiving(study);
   std::vector<Sentence> sentences;
   for (const Test& test : tests) {
     const std::vector<Context>& contexts = study.network.rule(test.rule).contexts;
     sentences.push_back(contexts[key_of(test.phrase) % contexts.size()].around(test.phrase));
   }
-  const std::vector<bool> answers = study.informant.valid(sentences);
+  const std::vector<bool> answers = study.valid(sentences);
   std::vector<const Test*> failed;
   for (std::size_t at = 0; at < tests.size(); ++at) {
     if (!answers[at]) failed.push_back(&tests[at]);
@@ -294,7 +295,7 @@ void start_pruning(Study& study) {
   Network& network = study.network;
   study.stage = Study::Stage::pruning;
   study.evidence.times.clear();
-  study.thrift.size = 100 + 3 * network.size() / 2;
+  study.max_size = 100 + 3 * network.size() / 2;
   for (Move& call : network.live_moves()) {
     if (std::exchange(call.label.partial, false)) network.connect(call.from, call.label, call.to);
   }

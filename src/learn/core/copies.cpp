@@ -30,6 +30,7 @@ std::vector<Move> distinct_callers(const Network& network, NonterminalId rule) {
 }
 
 Poll poll(Study& study, NonterminalId rule, const Context& place, NonterminalId callee) {
+  const Study::Forgiving forgiving(study);
   Poll votes;
   // Marks are the oddest phrases, so they vote last.
   std::vector<Sentence> phrases = study.network.alphabet().characters
@@ -114,6 +115,7 @@ NonterminalId narrower(Study& study, NonterminalId rule, const Context& place, N
   if (original.bracket == none)
     contexts.push_back(origin.voters.empty() ? origin.contexts.front() : origin.voters.front());
   const NonterminalId copy = copy_out(network, region, contexts);
+  network.rule_notes(copy).exact = study.stage == Study::Stage::pruning;
   adopt(network, copy, callee,
         original.bracket == none ||
             (4 * region.moves.size() >= 3 * whole.moves.size() && whole.moves.size() > 6));

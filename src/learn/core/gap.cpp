@@ -32,7 +32,7 @@ class GapCloser {
     std::ranges::stable_sort(holes, {}, [](const Hole& hole) { return hole.end - hole.begin; });
     for (const Hole& hole : holes) {
       const Sentence phrase = sentence_.substr(hole.begin, hole.end - hole.begin);
-      if (&hole == &holes.back() || holds(hole.rule, phrase) || is_scoped(hole, phrase)) {
+      if (&hole == &holes.back() || is_scoped(hole, phrase) || holds(hole.rule, phrase)) {
         teach(hole.rule, phrase);
         return;
       }
@@ -100,6 +100,7 @@ class GapCloser {
       return is_operand(study_, rule, phrase);
     if (callee.retired || !study_.fits(rule, phrase)) return false;
     if (network_.is_scoped(phrase) || callee.bracket != none) return true;
+    const Study::Forgiving forgiving(study_);
     int lead = 1;
     for (const Move& call : spread_of(distinct_callers(network_, rule), 4)) {
       const Sentence sentence = network_.context_of(call).around(phrase);

@@ -20,7 +20,8 @@ bool is_unopposed(Study& study, const Context& inside, std::span<const Context> 
     };
     const bool abstains =
         unchains({{}, join(voter.right.substr(0, 1), phrase[0])}) ||
-        (!voter.left.empty() && unchains({join(phrase[0], voter.left.back()), {}}));
+        (!voter.left.empty() && (unchains({join(phrase[0], voter.left.back()), {}}) ||
+                                 unchains({{voter.left.back()}, {}})));
     if (!abstains && ++refusing > voters.size() / 8) return false;
   }
   return true;
@@ -213,7 +214,10 @@ class OperandSearch {
     }
     std::erase_if(slots, [&](const Slot& slot) { return 10 * slot.wealth < 7 * most; });
     // After an operator stands only a part of an expression.
-    const auto is_inner = [&](const Slot& slot) { return grown(slot, true).begin < slot.begin; };
+    const auto is_inner = [&](const Slot& slot) {
+      return grown(slot, true).begin < slot.begin ||
+             (slot.begin > 0 && is_inside(slot.neighbours().first + plain_));
+    };
     std::ranges::stable_sort(slots, {}, [&](const Slot& slot) {
       return std::pair(is_inner(slot), most - std::min(most, slot.wealth + 1));
     });

@@ -5,8 +5,31 @@
 #include "learn/core/calls.hpp"
 #include "learn/core/check.hpp"
 #include "learn/core/refute.hpp"
+#include "learn/model/walk.hpp"
 
 namespace gramlearn::learning {
+
+namespace {
+
+// The share of the move's usual phrases that are valid, and that nothing else derives.
+double share_needed(Study& study, const Move& move) {
+  const Network& network = study.network;
+  const State& from = network[move.from];
+  const Edge* edge = network.edge_for(move.from, move.label);
+  std::vector<Sentence> rests;
+  for (const Sentence& probe :
+       move.label.is_call() ? study.usual_probes(move.label.callee, 6) : std::vector<Sentence>())
+    rests.push_back(probe + network[move.to].exit);
+  for (const Way& way : spread_of(ways_from(network, move.to, 4), 4))
+    rests.push_back(move.label.sample + way.text(network));
+  const auto needed = std::ranges::count_if(rests, [&](const Sentence& rest) {
+    return !Chart(network, network.rule(from.owner).start, from.access + rest, edge).accepted() &&
+           (network.is_scoped(from.access + rest) || study.goes_on(move.from, rest));
+  });
+  return (static_cast<double>(needed) + 0.2) / (static_cast<double>(rests.size()) + 0.2);
+}
+
+}  // namespace
 
 Pruner::Pruner(Study& study)
     : study_(study), grown_(study.network), traffic_(study, grown_, SeedCounts(study)) {
@@ -15,56 +38,87 @@ Pruner::Pruner(Study& study)
   for (std::size_t draw = 0; draw < draws; ++draw) add_once(guarded_, traffic_.draw(study.random));
 }
 
-bool Pruner::mend(const Sentence& sentence) {
+bool Pruner::mend(const Sentence& sentence, double harm) {
   constexpr int tolerated = 2;
   if (is_spent()) return false;
   const Network before = study_.network;
+  const std::size_t scoped = study_.evidence.scoped.size();
   refute(study_, Network::root, sentence);
   consolidate(study_);
+  if (study_.evidence.scoped.size() > scoped) return true;
   if (study_.network.version() == before.version()) return false;
-  const auto lost = std::ranges::stable_partition(
-      guarded_, [&](const Sentence& one) { return study_.explains(one); });
-  int losses = 0;
-  for (auto one = lost.begin(); one != lost.end() && losses <= tolerated; ++one)
-    losses += derives(before, Network::root, *one) && study_.valid(*one) ? 1 : 0;
-  if (losses > tolerated) study_.go_back(before);
-  if (losses <= tolerated) guarded_.erase(lost.begin(), lost.end());
-  return losses <= tolerated;
+  // A large copy is hard to read, and lacks more than any guard shows.
+  const auto size = static_cast<double>(before.size());
+  bool kept = static_cast<double>(study_.network.size()) <= size + 8 + 12 * harm * size;
+  if (kept) {
+    const auto lost = std::ranges::stable_partition(
+        guarded_, [&](const Sentence& one) { return study_.explains(one); });
+    int losses = 0;
+    for (auto one = lost.begin(); one != lost.end() && losses <= tolerated; ++one)
+      losses += derives(before, Network::root, *one) && study_.valid(*one) ? 1 : 0;
+    kept = losses <= tolerated;
+    if (kept) guarded_.erase(lost.begin(), lost.end());
+  }
+  if (!kept) study_.go_back(before);
+  return kept;
 }
 
-void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
+Pruner::Charge& Pruner::charge_of(const Move& move) {
+  return charges_[key_of(move.from, move.label.callee, move.label.tokens)];
+}
+
+// One sighting says little.
+double Pruner::harm_of(const Move& move) {
+  return std::max(charge_of(move).faults - 0.5, 0.0) / sampled_;
+}
+
+double Pruner::excess_of(const Move& move) {
   const Network& network = study_.network;
-  std::ranges::stable_sort(refused, {}, &Sentence::size);
-  study_.thrift.sightings = refused.size() > 12 ? 2 : 1;
-  std::map<std::uint64_t, double> harms;  // the share of the sample that each move has spoiled
-  const auto harm_of = [&](const Move& move) -> double& {
-    return harms[key_of(move.from, move.label.callee, move.label.tokens)];
-  };
-  const Judge valid = [&](const Sentence& sentence) { return study_.valid(sentence); };
-  // Drops a move that does more harm, by this factor, than it is likely to do good.
-  const auto drops = [&](const std::vector<Move>& suspects, double factor) {
-    const auto excess = [&](const Move& move) {
-      const double good = traffic_.flow(network[move.from].family, move.label);
-      return harm_of(move) / (good + 0.001);
-    };
-    const auto worst = std::ranges::max_element(suspects, {}, excess);
-    if (worst == suspects.end() || excess(*worst) < factor || study_.seeds_need(*worst))
-      return false;
+  if (!network[move.from].reached || network.edge_for(move.from, move.label) == nullptr) return 0;
+  double good = traffic_.flow(network[move.from].family, move.label);
+  // Other ways may derive what is valid in it, which is worth asking once it has done some harm.
+  if (charge_of(move).faults > 2.5 && good < 30 * harm_of(move)) good *= share_needed(study_, move);
+  return harm_of(move) / (good + 0.0005);
+}
+
+void Pruner::treat(const Sentence& sentence, const std::vector<Move>& suspects) {
+  if (std::ranges::any_of(suspects,
+                          [&](const Move& move) { return drop_if_needless(study_, move); }))
+    return consolidate(study_);
+  const auto worst =
+      std::ranges::max_element(suspects, {}, [&](const Move& move) { return excess_of(move); });
+  if (worst == suspects.end()) {
+    mend(sentence, 0);
+    return;
+  }
+  // Drops the move if it does more harm, by this factor, than it is likely to do good.
+  const auto drops = [&](double factor) {
+    if (excess_of(*worst) < factor || study_.seeds_need(*worst)) return false;
     dropped_.push_back(*worst);
     study_.abandon(*worst);
     return true;
   };
+  if (drops(4)) return;
+  constexpr int max_failures = 3;
+  if (charge_of(*worst).failed_mends < max_failures && mend(sentence, harm_of(*worst))) return;
+  ++charge_of(*worst).failed_mends;
+  drops(1.5);
+}
+
+void Pruner::repair(std::vector<Sentence> refused, std::size_t sample_size) {
+  // Earlier samples count for less, since much has been mended.
+  sampled_ = sampled_ / 2 + static_cast<double>(sample_size);
+  for (auto& [key, charge] : charges_) charge = {charge.faults / 2, charge.failed_mends / 2};
+  std::ranges::stable_sort(refused, {}, &Sentence::size);
+  const Judge valid = [&](const Sentence& sentence) { return study_.valid(sentence); };
+  std::vector<std::vector<Move>> suspects;
   for (const Sentence& sentence : refused) {
-    if (!study_.explains(sentence)) continue;
-    const std::vector<Move> suspects = choices_at_fault(study_, sentence, valid);
-    if (std::ranges::any_of(suspects,
-                            [&](const Move& move) { return drop_if_needless(study_, move); })) {
-      consolidate(study_);
-      continue;
-    }
-    for (const Move& move : suspects) harm_of(move) += 1 / static_cast<double>(sample_size);
-    if (drops(suspects, 4)) continue;
-    if (!mend(sentence)) drops(suspects, 1.5);
+    for (const Move& move : suspects.emplace_back(choices_at_fault(study_, sentence, valid)))
+      charge_of(move).faults += 1;
+  }
+  for (std::size_t at = 0; at < refused.size(); ++at) {
+    if (study_.explains(refused[at]) && !study_.network.is_scoped(refused[at]))
+      treat(refused[at], suspects[at]);
   }
   replay(study_);
 }

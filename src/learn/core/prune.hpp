@@ -28,15 +28,29 @@ class Pruner {
   [[nodiscard]] const Network& grown() const { return grown_; }
 
   // Whether the repairs have made the network as large as it may get.
-  [[nodiscard]] bool is_spent() const { return 5 * study_.network.size() > 6 * study_.thrift.size; }
+  [[nodiscard]] bool is_spent() const { return 5 * study_.network.size() > 6 * study_.max_size; }
 
  private:
-  // Returns whether it changed the network. A mend that loses likely valid sentences is undone.
-  bool mend(const Sentence& sentence);
+  struct Charge {
+    double faults = 0;
+    int failed_mends = 0;
+  };
+
+  Charge& charge_of(const Move& move);
+  // The share of the samples that the move has helped to spoil,
+  double harm_of(const Move& move);
+  // and that over the share of real inputs that are likely to need it.
+  double excess_of(const Move& move);
+  void treat(const Sentence& sentence, const std::vector<Move>& suspects);
+  // Returns whether it changed the network. A mend that loses likely valid sentences, or that adds
+  // more than the harm is worth, is undone.
+  bool mend(const Sentence& sentence, double harm);
 
   Study& study_;
   const Network grown_;
   const Traffic traffic_;
+  std::map<std::uint64_t, Charge> charges_;
+  double sampled_ = 0;
   std::vector<Move> dropped_;
   Sentence suspects_;  // the tokens that spoiled the sample before
   std::vector<Sentence>

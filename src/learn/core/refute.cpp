@@ -60,8 +60,7 @@ class Refuter {
     if (study_.evidence.times[key] >= max_times) return false;
     const bool by_callee = move.label.is_call() && fits(before_ + move.label.sample + rest_);
     if (move.label.is_call() && !by_callee) step_.text = move.label.sample;
-    // What is beyond a grammar is tried all the same once it has spoiled many samples.
-    const bool left = is_between_items() && !study_.affords(key_of("items", key), 150);
+    const bool left = !study_.affords_copies() && is_between_items();
     if (!left && (by_callee ? mend_call() : split(study_, step_, rest_))) {
       ++study_.evidence.times[key];
       return true;
@@ -266,7 +265,7 @@ class Refuter {
       return false;
     }
     if (study_.stage == Study::Stage::pruning && !network_.alphabet().characters &&
-        !study_.affords(key_of(step_.move.to, callee), all_of(network_, callee).moves.size()))
+        !study_.affords_copies())
       return false;
     const NonterminalId narrowed = narrower(study_, rule_, place, callee, votes);
     if (narrowed == none) return false;

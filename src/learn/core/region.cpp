@@ -60,9 +60,8 @@ Region explore(Study& study, StateId start, const std::vector<StateId>& goals,
       };
       int& vote = votes[key_of(label.sample, edge.to, at == 0)];
       if (vote > -2 && vote < 2 && !label.is_call())
-        label.tokens = tokens_that(alphabet, label, label.sample[0], [&](Token token) {
-          return takes({&token, 1});
-        });
+        label.tokens = tokens_that(alphabet, label, label.sample[0],
+                                   [&](Token token) { return takes({&token, 1}); });
       const bool taken =
           vote >= 2 || (vote > -2 && (label.is_call() ? takes(label.sample) && takes_group()
                                                       : !label.tokens.empty()));

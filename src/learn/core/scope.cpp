@@ -169,15 +169,15 @@ Sentence lone_tokens(const Network& network, Span phrase) {
       if (const Edge* edge = network.reader(id, token))
         uses.emplace(network.rule_of(id).family, network[edge->to].exit);
     }
-    if (uses.size() == 1 && traits.role <= Traits::Role::keyword && traits.closer == none &&
-        !traits.closes)
+    if (uses.size() <= (traits.role == Traits::Role::sign ? 2U : 1U) &&
+        traits.role <= Traits::Role::keyword && traits.closer == none && !traits.closes)
       add_once(found, token);
   }
   return found;
 }
 
 bool note_scope(Study& study, Token token, const ScopedToken& scope) {
-  if (study.stage != Study::Stage::growing) return false;
+  const Study::Forgiving strict(study, false);
   const Context& outside = scope.outside;
   const Sentence plain = study.call_of(scope.rule).sample;
   for (const Sentence& probe : study.probes(scope.rule, none)) {

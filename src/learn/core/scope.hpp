@@ -8,7 +8,8 @@
 // but everything between the call and the token would have to be learned twice.
 namespace gramlearn::learning {
 
-// The keywords and signs of the phrase that have one use in the hypothesis.
+// The keywords of the phrase that have one use in the hypothesis, and the signs that have two at
+// most.
 Sentence lone_tokens(const Network& network, Span phrase);
 
 // The scope's phrase is valid inside, and not outside. If that still holds when the phrase is

@@ -75,9 +75,7 @@ class Splitter {
         if (own && !has(tokens, suspect)) tokens = {suspect};
         const Sentence staying =
             tokens_that(network_.alphabet(), Label::of(tokens, move.label.sample[0]), suspect,
-                        [&](Token token) {
-                          return !sides({&token, 1});
-                        });
+                        [&](Token token) { return !sides({&token, 1}); });
         std::erase_if(tokens, [&](Token token) { return has(staying, token); });
         if (tokens.empty()) continue;
         move.label = Label::of(tokens, suspect);
@@ -120,10 +118,7 @@ class Splitter {
   }
 
   // An early copy would have to learn everything again.
-  bool affords_memory() {
-    return network_.alphabet().characters ||
-           study_.affords(key_of(network_[id_].family, suffix_.back()));
-  }
+  bool affords_memory() { return network_.alphabet().characters || study_.affords_copies(); }
 
   // Counting, as of columns or of options that may each stand once, would take copies without end.
   [[nodiscard]] bool may_copy(StateId from) const {
@@ -252,6 +247,7 @@ bool may_enter(Study& study, const Sentence& before, StateId state) {
   for (const Way& way : ways) add_once(rests, way.text(network));
   // What the state itself does not take is an untested guess, and says nothing.
   if (!study.fits(entered.owner, before + entered.exit)) return false;
+  const Study::Forgiving forgiving(study);
   // One statement may rule out another, and that is no reason for a second list of them all.
   int tolerated = is_between_statements(network, state) && rests.size() > 1 ? 1 : 0;
   return std::ranges::all_of(rests, [&](const Sentence& rest) {

@@ -60,10 +60,33 @@ std::vector<bool> Study::fit(NonterminalId rule, std::span<const Sentence> phras
       open.push_back(at);
       sentences.push_back(places[at][round].around(phrases[at]));
     }
-    if (open.empty()) return fitting;
-    const std::vector<bool> answers = informant.valid(sentences);
+    if (open.empty()) break;
+    const std::vector<bool> answers =
+        network.rule(rule).exact ? informant.valid(sentences) : informant.well_formed(sentences);
     for (std::size_t at = 0; at < open.size(); ++at) fitting[open[at]] = answers[at];
   }
+  // A check may be about the context as much as about the phrase.
+  for (std::size_t at = 0; at < phrases.size() && !forgiving_ && informant.has_checks(); ++at) {
+    const auto takes = [&](const Context& place) { return valid(place.around(phrases[at])); };
+    fitting[at] = fitting[at] &&
+                  (std::ranges::any_of(places[at], takes) || fits_elsewhere(rule, phrases[at]));
+  }
+  return fitting;
+}
+
+bool Study::fits_elsewhere(NonterminalId rule, const Sentence& phrase) {
+  constexpr std::size_t max_tried = 3;
+  if (network.is_scoped(phrase)) return false;
+  std::vector<Context>& spares = network.rule_notes(rule).spares;
+  if (spares.size() < max_tried) {
+    for (const Move& call : spread_of(network.callers(rule), max_tried)) {
+      const Context place = network.context_of(call);
+      if (spares.size() < max_tried && !network.is_scoped(place.around({})))
+        add_once(spares, place);
+    }
+  }
+  return std::ranges::any_of(spares,
+                             [&](const Context& place) { return valid(place.around(phrase)); });
 }
 
 std::size_t Study::first_misfit(NonterminalId rule, std::span<const Sentence> phrases) {
@@ -143,6 +166,7 @@ std::vector<Sentence> Study::usual_probes(NonterminalId rule, std::size_t count)
 
 bool Study::takes_call(NonterminalId rule, const Context& place, NonterminalId callee,
                        std::size_t count) {
+  const Forgiving forgiving(*this);
   std::vector<Sentence> phrases = probes(callee, count);
   add_once(phrases, cover_of(callee).sample);
   std::vector<Sentence> placed;
@@ -212,10 +236,11 @@ void Study::abandon(const Move& move) {
   evidence.refused.insert(key_of(move.from, move.label.sample, move.to));
   network.disconnect(move.from, move.label);
   network.sweep();
-  examples.erase(
-      std::remove_if(derived, examples.end(),
-                     [&](const Example& example) { return !explains(example.sentence); }),
-      examples.end());
+  const auto lost = std::stable_partition(
+      derived, examples.end(), [&](const Example& example) { return explains(example.sentence); });
+  for (auto example = lost; example != examples.end() && stage == Stage::pruning; ++example)
+    evidence.forsaken.insert(key_of(example->sentence));
+  examples.erase(lost, examples.end());
 }
 
 void Study::go_back(const Network& earlier) {

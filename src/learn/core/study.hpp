@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "generate/random.hpp"
@@ -26,6 +27,12 @@ class Informant {
  public:
   virtual ~Informant() = default;
   virtual std::vector<bool> valid(std::span<const Sentence> sentences) = 0;
+  // Also those that seem to be refused only by a check that comes after parsing.
+  virtual std::vector<bool> well_formed(std::span<const Sentence> sentences) {
+    return valid(sentences);
+  }
+  // Whether any has been.
+  [[nodiscard]] virtual bool has_checks() const { return false; }
   // Whether some input reads as these very tokens. Others may be derived, but are no evidence.
   [[nodiscard]] virtual bool is_normal(Span /*sentence*/) const { return true; }
   // Whether `receive` can answer.
@@ -89,6 +96,7 @@ struct Evidence {
   absl::flat_hash_set<std::uint64_t> tested;      // combinations that a test has passed through
   absl::flat_hash_map<std::uint64_t, int> times;  // how often each fault or change has recurred
   absl::flat_hash_set<std::uint64_t> refused;     // ways on that a state is known to lack
+  absl::flat_hash_set<std::uint64_t> forsaken;    // examples that did more harm than good
   absl::flat_hash_set<std::uint64_t> tried;       // changes of structure, which are tried once
   struct Tally {
     double taken = 0;
@@ -109,7 +117,26 @@ class Study {
   Study(const Alphabet& alphabet, Informant& asked, std::uint64_t seed)
       : informant(asked), network(alphabet), random(seed) {}
 
-  bool valid(const Sentence& sentence) { return informant.valid(std::span(&sentence, 1)).front(); }
+  // While one lives and the hypothesis grows, what only a check refuses counts as valid. Each edge
+  // needs a verdict, but to follow the checks between edges would shred the hypothesis.
+  class Forgiving {
+   public:
+    explicit Forgiving(Study& study, bool on = true)
+        : study_(study),
+          was_(std::exchange(study.forgiving_, on && study.stage == Stage::growing)) {}
+    Forgiving(const Forgiving&) = delete;
+    Forgiving& operator=(const Forgiving&) = delete;
+    ~Forgiving() { study_.forgiving_ = was_; }
+
+   private:
+    Study& study_;
+    bool was_;
+  };
+
+  std::vector<bool> valid(std::span<const Sentence> sentences) {
+    return forgiving_ ? informant.well_formed(sentences) : informant.valid(sentences);
+  }
+  bool valid(const Sentence& sentence) { return valid(std::span(&sentence, 1)).front(); }
   [[nodiscard]] bool explains(Span sentence) const {
     return derives(network, Network::root, sentence);
   }
@@ -177,15 +204,9 @@ class Study {
               // again
     pruning,  // it gets a copy, and nothing is generalised any more, so that the repairs end
   } stage = Stage::growing;
-  // While pruning, a large copy is made only for a fault that shows this often, and up to a size.
-  struct {
-    int sightings = 1;
-    std::size_t size = none;
-  } thrift;
-  bool affords(std::uint64_t fault, std::size_t edges = 0) {
-    const auto dearness = static_cast<int>(network.size() < 100 ? 1 : 1 + edges / 50);
-    return stage == Stage::pruning && network.size() < thrift.size &&
-           ++evidence.times[key_of("sighted", fault)] >= dearness * thrift.sightings;
+  std::size_t max_size = none;  // up to which pruning makes copies
+  [[nodiscard]] bool affords_copies() const {
+    return stage == Stage::pruning && network.size() < max_size;
   }
   static constexpr std::uint64_t never = -1;
   std::uint64_t grows_until = never;  // the cost at which the present effort is over
@@ -205,6 +226,7 @@ class Study {
 
  private:
   [[nodiscard]] const ScopedToken* scope_of(NonterminalId rule, Span phrase) const;
+  bool fits_elsewhere(NonterminalId rule, const Sentence& phrase);
   [[nodiscard]] std::uint64_t kind_of(Token token) const;
   [[nodiscard]] Sentence outline(Span text) const;
   [[nodiscard]] bool needs(Span sentence, const Move& move) const;
@@ -218,6 +240,7 @@ class Study {
   [[nodiscard]] Sentence choose_sample(NonterminalId rule, std::span<const Sentence> phrases) const;
 
   std::map<NonterminalId, Cover> covers_;
+  bool forgiving_ = false;
 };
 
 }  // namespace gramlearn::learning

@@ -32,6 +32,8 @@ inline constexpr TextView line_joiner = U"\\\n";
 inline constexpr TextView junk = U",),;),";
 // The same for text whose brackets must match, as in a regular expression.
 inline constexpr TextView mild_junk = U",;;=,";
+// The sign that a newline is tried as a stand-in for.
+inline constexpr TextView terminator = U";";
 
 // The closer that a reader would expect for an opener: reversed, with its brackets turned.
 inline Text mirrored(TextView text) {

@@ -122,6 +122,10 @@ bool Cutter::discover(const Text& seed, std::size_t begin, std::size_t shortest)
     const std::size_t known = longest_opener(quote->open);
     // More signs after a known opener are only text, unless they change the closer.
     if (known != no_quote && lexicon_.quotes[known].close == quote->close) return false;
+    // What opens a comment in most places cannot open a string.
+    if (known != no_quote && lexicon_.quotes[known].comment && !quote->close.empty() &&
+        !questioner_.accepts(quote->home.around(U" ")))
+      return false;
     add_quote(*quote);
     return true;
   }

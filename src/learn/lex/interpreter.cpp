@@ -1,12 +1,46 @@
 #include "learn/lex/interpreter.hpp"
 
-#include "learn/lex/wording.hpp"
+#include <ranges>
 
 #include "gramlearn/text.hpp"
+#include "learn/lex/wording.hpp"
 
 namespace gramlearn::learning {
 
-std::vector<bool> Interpreter::valid(std::span<const Sentence> sentences) {
+void Interpreter::watch_refusals(std::span<const Sentence> seeds) {
+  first_seed_ = seeds.front();
+  std::map<Token, int> uses;
+  for (const Token token : seeds | std::views::join) {
+    const Traits& traits = lexicon_.alphabet[token];
+    if (traits.role == Traits::Role::sign && traits.closer == none && !traits.closes &&
+        lexicon_[token].kind == TokenType::Kind::literal)
+      ++uses[token];
+  }
+  auto commonest = uses | std::views::keys | std::ranges::to<Sentence>();
+  std::ranges::stable_sort(commonest, std::greater{}, [&](Token sign) { return uses[sign]; });
+  for (const Token sign : commonest) {
+    const Text spoiler = lexicon_.write(Sentence(3, sign));
+    if (questioner_.accepts(join(lexicon_.write(first_seed_), U"\n", spoiler, U"\n"))) continue;
+    refusals_.emplace(questioner_, spoiler);
+    for (const Sentence& seed : seeds) add_sequel(seed);
+    return;
+  }
+}
+
+void Interpreter::add_sequel(Span sentence) {
+  if (sentence.starts_with(lexicon_.preamble)) sentence.remove_prefix(1);
+  if (refusals_ && sentence.size() > 1) refusals_->add_sequel(lexicon_.write(sentence));
+}
+
+std::vector<Answer> Interpreter::ask(std::span<const Text> texts) {
+  std::vector<Answer> answers = questioner_.answers(texts);
+  for (const auto& [text, answer] : std::views::zip(texts, answers)) {
+    if (refusals_ && answer.verdict == Verdict::reject) refusals_->note(text, answer.message);
+  }
+  return answers;
+}
+
+std::vector<bool> Interpreter::judge(std::span<const Sentence> sentences, bool forgiving) {
   std::vector<bool> found;
   std::vector<Text> texts;
   for (Sentence sentence : sentences) {
@@ -19,9 +53,13 @@ std::vector<bool> Interpreter::valid(std::span<const Sentence> sentences) {
     found.push_back(lexicon_.is_normal(sentence) && lexicon_.alphabet.balanced(sentence));
     if (found.back()) texts.push_back(lexicon_.write(sentence));
   }
-  const std::vector<bool> answers = questioner_.accepts(texts);
-  for (std::size_t at = 0, answer = 0; at < found.size(); ++at) {
-    if (found[at]) found[at] = answers[answer++] && !is_heading(sentences[at]);
+  const std::vector<Answer> answers = ask(texts);
+  for (std::size_t at = 0, next = 0; at < found.size(); ++at) {
+    if (!found[at]) continue;
+    const bool accepted = answers[next].verdict == Verdict::accept;
+    found[at] = (accepted || (forgiving && is_checked(texts[next]))) && !is_heading(sentences[at]);
+    if (accepted && found[at] && sentences[at].size() < 8) add_sequel(sentences[at]);
+    ++next;
   }
   return found;
 }
@@ -40,6 +78,18 @@ bool Interpreter::is_heading(Span accepted) {
   return headings_[accepted[0]];
 }
 
+// Whether junk may follow the last token, as it may not after the seeds.
+bool Interpreter::has_open_end(Span sentence) {
+  const auto takes_junk = [&](Span tokens) {
+    std::vector<Text> spellings = lexicon_.spell(tokens);
+    std::size_t last = tokens.size();
+    while (last > 0 && lexicon_[tokens[last - 1]].kind >= TokenType::Kind::newline) --last;
+    if (last > 0) spellings[last - 1] += join(U" ", junk);
+    return last > 0 && questioner_.accepts(lexicon_.write(tokens, spellings));
+  };
+  return takes_junk(sentence) && !takes_junk(first_seed_);
+}
+
 bool Interpreter::is_read(Span sentence, std::size_t at) {
   // A mere candidate may be text like any other.
   if (at < sentence.size() && lexicon_.alphabet[sentence[at]].prior < 1) {
@@ -48,6 +98,7 @@ bool Interpreter::is_read(Span sentence, std::size_t at) {
       return !valid(
           std::array{spliced(sentence, at, at + 1, letters + letters.back() + letters.back())})[0];
   }
+  if (lexicon_.free_layout && has_open_end(sentence)) return false;
   if (!lexicon_.free_layout || at >= sentence.size() ||
       lexicon_[sentence[at]].kind >= TokenType::Kind::newline)
     return true;
@@ -107,7 +158,9 @@ std::uint64_t Interpreter::objection(const Sentence& sentence) {
   const auto [known, added] = objections_.try_emplace(key_of(sentence));
   if (!added || !locator_ || !lexicon_.is_normal(sentence)) return known->second;
   const Text input = lexicon_.write(sentence);
-  const Wording wording(decode(questioner_.answers({&input, 1}).front().message), input);
+  const Answer answer = ask({&input, 1}).front();
+  if (is_checked(input)) return 0;
+  const Wording wording(decode(answer.message), input);
   const auto is_rare = [&](std::uint64_t word) { return 100 * words_[word] < received_.size(); };
   if (std::ranges::count_if(wording.words, is_rare) >= 2) known->second = wording.key();
   return known->second;

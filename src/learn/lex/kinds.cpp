@@ -177,7 +177,7 @@ void split_kinds(Questioner& questioner, Reader& reader, Study& study) {
       Text& example = examples.try_emplace(shape_of(text), text).first->second;
       if (text.size() < example.size()) example = text;
     }
-    if (examples.size() < 2) continue;
+    if (examples.size() < 2 || token == lexicon.bare_word) continue;
     const std::vector<Use> uses = uses_of(study, token, 4);
     std::map<std::vector<bool>, Token> kinds{{std::vector<bool>(uses.size(), true), token}};
     for (const auto& [shape, example] : examples) {

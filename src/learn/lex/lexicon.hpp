@@ -113,6 +113,11 @@ class Lexicon {
   [[nodiscard]] bool is_running_text(Token token) const {
     return types_[token].kind == TokenType::Kind::quoted && quotes[types_[token].quote].bare;
   }
+  [[nodiscard]] bool is_bare(TextView text) const {
+    return bare_word != none && std::ranges::all_of(text, [&](char32_t code) {
+             return is_word(code) || has(word_signs, code);
+           });
+  }
   // Makes brackets of the pairs that are balanced in every sentence.
   void find_brackets(std::span<const Sentence> sentences);
 
@@ -153,6 +158,8 @@ class Lexicon {
   std::set<std::pair<Token, Token>> tight;  // neighbours that take no blank between them
   // Neighbours that questions write as the seeds do, in case a blank would give another reading.
   std::set<std::pair<Token, Token>> snug;
+  Token bare_word = none;  // a kind of word that may also hold these signs
+  Text word_signs;
   Text connectors;  // without free layout: the signs inside names
 
  private:

@@ -12,6 +12,14 @@ bool starts_line(const Pieces& pieces, std::size_t at) {
   return at == 0 || is_newline(pieces[at - 1]);
 }
 
+std::vector<std::size_t> newlines_of(const Pieces& pieces) {
+  std::vector<std::size_t> newlines;
+  for (std::size_t at = 0; at < pieces.size(); ++at) {
+    if (is_newline(pieces[at])) newlines.push_back(at);
+  }
+  return newlines;
+}
+
 // For each piece, the brackets that are open before it.
 std::vector<Text> open_brackets(const Pieces& pieces) {
   std::vector<Text> found;
@@ -226,11 +234,18 @@ Pieces with_line_tokens(Lexicon& lexicon, const Pieces& pieces) {
   return result;
 }
 
-Pieces without_needless_newlines(Questioner& questioner, const Pieces& pieces) {
-  std::vector<std::size_t> newlines;
-  for (std::size_t at = 0; at < pieces.size(); ++at) {
-    if (is_newline(pieces[at])) newlines.push_back(at);
+Pieces with_terminators(Questioner& questioner, Pieces pieces) {
+  const std::vector<std::size_t> newlines = newlines_of(pieces);
+  const std::vector<bool> replaced =
+      sift_pieces(questioner, pieces, newlines, [](const Piece&) { return Text(terminator); });
+  for (std::size_t at = 0; at < newlines.size(); ++at) {
+    if (replaced[at]) pieces[newlines[at]] = {.gap = U" ", .text = Text(terminator)};
   }
+  return pieces;
+}
+
+Pieces without_needless_newlines(Questioner& questioner, const Pieces& pieces) {
+  const std::vector<std::size_t> newlines = newlines_of(pieces);
   const auto without = [&](const std::vector<bool>& made) {
     Pieces result = pieces;
     for (std::size_t at = made.size(); at-- > 0;) {

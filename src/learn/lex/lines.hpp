@@ -17,4 +17,8 @@ Pieces with_line_tokens(Lexicon& lexicon, const Pieces& pieces);
 // Where newlines are optional, only those that the input cannot do without are tokens.
 Pieces without_needless_newlines(Questioner& questioner, const Pieces& pieces);
 
+// Where an optional newline only stands in for a sign, the syntax is learned with that. The newline
+// itself would be valid nearly everywhere.
+Pieces with_terminators(Questioner& questioner, Pieces pieces);
+
 }  // namespace gramlearn::learning

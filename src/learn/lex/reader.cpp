@@ -1,5 +1,6 @@
 #include "learn/lex/reader.hpp"
 
+#include "learn/lex/bare_words.hpp"
 #include "learn/lex/lines.hpp"
 
 namespace gramlearn::learning {
@@ -61,8 +62,9 @@ std::optional<Pieces> Reader::read(const Text& input) {
   if (!lexicon.free_layout) return read_characters(input);
   std::optional<Pieces> pieces = cutter_->cut(without_heading(input));
   if (!pieces) return std::nullopt;
-  pieces = with_line_tokens(lexicon, *pieces);
-  if (lexicon.lines.optional) pieces = without_needless_newlines(questioner_, *pieces);
+  pieces = with_line_tokens(lexicon, with_bare_words(questioner_, lexicon, *pieces));
+  if (lexicon.lines.optional)
+    pieces = with_terminators(questioner_, without_needless_newlines(questioner_, *pieces));
   std::erase_if(*pieces, [&](const Piece& piece) {
     return piece.token == none && piece.text.size() == 1 && lexicon.blanks.contains(piece.text[0]);
   });
@@ -135,10 +137,12 @@ bool Reader::try_free_layout(std::span<const Text> inputs) {
   const std::optional<Lines> lines = learn_lines(questioner_, cut);
   if (!lines || !words_are_tokens(cut)) return false;
   lexicon.lines = *lines;
+  find_bare_words(questioner_, lexicon, cut);
   for (const Text& input : inputs) {
     if (std::optional<Pieces> pieces = read(input)) seeds.push_back(std::move(*pieces));
   }
   if (2 * seeds.size() <= inputs.size()) return false;
+  if (lexicon.name() != none) lexicon.alphabet.tokens[lexicon.name()].also = lexicon.bare_word;
   find_snug_brackets();
   find_blanks();
   return true;
@@ -170,9 +174,14 @@ void Reader::find_snug_brackets() {
 
 // A blank is what may stand in every gap, without hiding what follows it.
 void Reader::find_blanks() {
-  const Sentence sentence = sentence_of(seeds[std::min<std::size_t>(seeds.size() / 2, 10)]);
-  const std::vector<Text> spellings = lexicon.spell(sentence);
-  const auto spread = [&](const Text& blank) {
+  // One seed may be all comment, or all in brackets.
+  std::vector<Sentence> sentences;
+  for (const Pieces& seed :
+       sample_of(std::span<const Pieces>(seeds).first(std::min<std::size_t>(seeds.size(), 20)), 4))
+    sentences.push_back(sentence_of(seed));
+  std::ranges::reverse(sentences);
+  const auto spread = [&](const Sentence& sentence, const Text& blank) {
+    const std::vector<Text> spellings = lexicon.spell(sentence);
     std::vector<Text> gaps(sentence.size(), blank);
     for (std::size_t at = 1; at < sentence.size(); ++at) {
       const bool joins_nothing = blank.ends_with(line_joiner) && spellings[at] == U"\n";
@@ -181,12 +190,14 @@ void Reader::find_blanks() {
     }
     return lexicon.write(sentence, spellings, gaps);
   };
-  const auto parts_all = [&](const Text& blank) {
-    return questioner_.accepts(spread(blank) + blank);
+  const auto parts = [&](const Text& blank, const Text& last) {
+    return std::ranges::all_of(sentences, [&](const Sentence& sentence) {
+      return questioner_.accepts(spread(sentence, blank) + last);
+    });
   };
-  const Text joined = spread(join(U" ", line_joiner));
-  lexicon.lines.joined = has(joined, line_joiner[0]) && questioner_.accepts(joined) &&
-                         !questioner_.accepts(spread(join(U" ", line_joiner[0], U" ")));
+  const auto parts_all = [&](const Text& blank) { return parts(blank, blank); };
+  lexicon.lines.joined =
+      parts(join(U" ", line_joiner), {}) && !parts(join(U" ", line_joiner[0], U" "), {});
   if (!lexicon.lines.significant && shown.contains('\n')) lexicon.blanks |= CharSet('\n');
   // A form feed may reset the margin.
   Text candidates = lexicon.lines.indented ? U"\t\r" : U"\t\n\v\f\r";
@@ -206,6 +217,8 @@ void Reader::find_blanks() {
     }
   }
   if (lexicon.lines.significant && !lexicon.blanks.contains('\r')) {
+    const Sentence& sentence = sentences.front();
+    const std::vector<Text> spellings = lexicon.spell(sentence);
     std::vector<Text> returns = spellings;
     std::ranges::replace(returns, Text(U"\n"), Text(U"\r\n"));
     lexicon.lines.crlf =

@@ -42,6 +42,7 @@ Sentence Spelling::tokens_of(TextView text) const {
 // Other tokens fit some of the same places, and are no spellings of this one.
 bool Spelling::may_be_own(TextView text) const {
   if (text.empty() || is_blank(text.front()) || is_blank(text.back())) return false;
+  if (token_ == lexicon_.bare_word) return lexicon_.is_bare(text);
   const char32_t lead = lexicon_[token_].pool[0][0];
   const auto leads_like = [](char32_t one, char32_t other) {
     return is_digit(one) ? is_digit(other)
@@ -76,14 +77,20 @@ bool Spelling::is_one_token(TextView text) {
     return std::ranges::all_of(
         text, [&](char32_t code) { return is_word(code) || has(lexicon_.connectors, code); });
   }
+  if (token_ == lexicon_.bare_word) return true;
   bool digits = true;
   for (std::size_t at = 1; at < text.size(); ++at) {
     const bool number_ends = digits && is_digit(text[at - 1]) && !is_digit(text[at]);
     digits = digits && !is_letter(text[at - 1]);
+    // Where operands may be neighbours, 1. and .5 are, and only a sign on its own parts a number.
+    const bool inner = is_digit(text[at - 1]) && is_sign(text[at]) && at + 1 < text.size() &&
+                       is_digit(text[at + 1]);
     if ((!is_word(text[at - 1]) || !is_word(text[at]) || number_ends) &&
-        fits(spliced(text, at, at, U" "))) {
+        fits(inner ? spliced(text, at, at + 1, join(U" ", text[at], U" "))
+                   : spliced(text, at, at, U" "))) {
       return false;
     }
+    at += inner ? 1 : 0;
   }
   return true;
 }

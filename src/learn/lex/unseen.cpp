@@ -260,7 +260,7 @@ class OperatorSearch {
   void try_at(const Use& use, std::vector<Text> candidates, bool lengthen) {
     const Text pattern = lexicon_.pattern(use.sentence, use.at);
     std::erase_if(candidates, [&](const Text& text) {
-      return text.size() > 4 || lexicon_.find_literal(text) != none ||
+      return text.size() > 4 || lexicon_.is_bare(text) || lexicon_.find_literal(text) != none ||
              holds_opener(lexicon_, text) ||
              text.find_first_of(join(openers, closers, U",;")) != Text::npos;
     });
@@ -308,7 +308,7 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
   }
   OperatorSearch(questioner, reader, study).run(operators);
   const auto add = [&](const Text& text, double prior) {
-    if (holds_opener(lexicon, text)) return;
+    if (holds_opener(lexicon, text) || lexicon.is_bare(text)) return;
     const bool known = lexicon.find_literal(text) != none;
     const Token token = lexicon.literal(text);
     double& old = lexicon.alphabet.tokens[token].prior;
@@ -336,7 +336,8 @@ void find_unseen_signs(Questioner& questioner, Reader& reader, Study& study,
     lexicon.add({.kind = TokenType::Kind::word, .pool = {example}},
                 {.role = Traits::Role::open, .group = 7});
   };
-  if (lexicon.number() == none && lexicon.find_literal(U"1") == none) add_kind(U"1");
+  if (lexicon.number() == none && lexicon.bare_word == none && lexicon.find_literal(U"1") == none)
+    add_kind(U"1");
   if (lexicon.name() == none) add_kind(U"zqa");
   for (const char32_t sign : signs) {
     if (!lexicon.blanks.contains(sign) && (!lexicon.lines.joined || sign != line_joiner[0]))

@@ -33,7 +33,7 @@ Text shape_of(TextView word) {
       shape += 'x';
     }
     // Longer words of one pattern are of one shape.
-    if (shape.size() > 3 && shape.ends_with(shape.substr(shape.size() - 4, 2)))
+    if (shape.size() > 3 && shape.compare(shape.size() - 4, 2, shape, shape.size() - 2) == 0)
       shape.resize(shape.size() - 2);
   }
   return shape;

@@ -82,6 +82,7 @@ struct Nonterminal {
   bool alive = true;
   bool called = false;
   std::vector<Context> contexts;    // these define the meaning
+  std::vector<Context> spares;      // for the phrases that a check refuses in those
   std::vector<Context> voters;      // if any: places in the seeds that take expressions
   std::vector<Sentence> witnesses;  // if any: real phrases, of which each call must take one
   Sentence separators;              // tokens that they have voted to end a phrase
@@ -95,6 +96,7 @@ struct Nonterminal {
       none;  // the nonterminal that this one was first copied from, if much alike
   Token closer = none;
   Token bracket = none;   // if set, each phrase is one pair of these brackets
+  bool exact = false;     // its contexts do not forgive what a check refuses
   bool anchored = false;  // it lives without a call
   bool retired = false;   // it gets no new calls
   std::string name;       // only where an author gave one

@@ -230,9 +230,15 @@ class Emitter {
       const Expr text = rest_of_line(quote.open, plain, quote.never_first, quote.may_be_empty);
       return sequence({literal(quote.open), text, close.empty() ? sequence({}) : literal(close)});
     }
-    items[0] = one_of(plain - quote.never_first);
+    CharSet never_first = quote.never_first;
+    for (const Quote& other : lexicon_.quotes) {
+      if (other.comment && other.open.size() == quote.open.size() + 1 &&
+          other.open.starts_with(quote.open))
+        never_first |= CharSet(other.open.back());
+    }
+    items[0] = one_of(plain - never_first);
     const Expr filled = sequence({choice(std::move(items)), zero_or_more(item)});
-    const Expr repeated = quote.never_first.empty()
+    const Expr repeated = never_first.empty()
                               ? (quote.may_be_empty ? zero_or_more(item) : one_or_more(item))
                               : (quote.may_be_empty ? zero_or_one(filled) : filled);
     return sequence({literal(quote.open), quote.is_single() ? item : repeated,

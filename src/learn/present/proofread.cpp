@@ -211,6 +211,28 @@ void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details
   }
 }
 
+void find_line_ends(const Lexicon& lexicon, Study& study) {
+  const Token newline = lexicon.find(TokenType::Kind::newline);
+  const Token sign = lexicon.find_literal(terminator);
+  if (!lexicon.lines.optional || newline == none || sign == none) return;
+  Network& network = study.network;
+  for (const Move& move : network.live_moves()) {
+    if (!move.label.reads(sign) || network.reader(move.from, newline) != nullptr) continue;
+    // The newline must be needed before what comes next.
+    const Context& home = study.home(network[move.from].owner, network[move.from].access);
+    const Sentence head = home.left + network[move.from].access;
+    std::vector<Sentence> rests;
+    for (const Way& way : ways_from(network, move.to, 4))
+      rests.push_back(way.text(network) + home.right);
+    rests.push_back(join(network[move.from].access, sign, network[move.to].exit, home.right));
+    if (std::ranges::any_of(spread_of(rests, 6), [&](const Sentence& rest) {
+          return study.valid(join(head, newline, rest)) && !study.valid(head + rest);
+        }))
+      network.connect(move.from, Label::of(newline), move.to);
+  }
+  network.settle();
+}
+
 void find_interpolations(Questioner& questioner, const Lexicon& lexicon, Study& study,
                          Details& details) {
   for (Token token = 0; token < lexicon.size(); ++token) {

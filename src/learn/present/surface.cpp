@@ -195,6 +195,8 @@ void Surface::mend_spelling(const Context& place, const Text& spelling, Token to
     Quote& quote = lexicon_.quotes[type.quote];
     const Text least = least_refused(place, spelling, scanner);
     const std::size_t delimiters = quote.around({}).size();
+    // What is left may be another token.
+    if (least.size() < delimiters) return;
     if (least.size() == delimiters && !quote.shown_empty && is_frequent(key_of(token), 3))
       quote.may_be_empty = false;
     const Text body = least.substr(quote.bare ? 0 : quote.open.size(), least.size() - delimiters);

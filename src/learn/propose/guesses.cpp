@@ -151,7 +151,8 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
     const bool marks = alphabet_.characters && !alphabet_.flat && traits.group == 0 &&
                        place.own() &&
                        (place.access.empty() || alphabet_[place.access.back()].closer != none);
-    offer({Kind::insert, middle, place.state, (marks ? 0.1 : 0.01) * prior, token, traits.group});
+    offer({Kind::insert, middle, place.state, (marks ? 0.1 : 0.01) * prior, token, traits.group,
+           false, false, marks});
     if (alphabet_.characters && traits.group != 0 && !alphabet_.flat) continue;
     if (!items.empty()) {
       for (const Sentence& item : items) {

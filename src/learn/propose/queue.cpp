@@ -90,7 +90,8 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
           key_of(guess.kind, 4, places_[at].own(), places_[at].is_basic(), places_[at].away,
                  guess.fresh, probe ? guess.group : 0, std::ilogb(guess.prior) + 64),
           key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0)};
-      const bool known = probe && network.alphabet()[guess.middle[0]].prior >= 1 && !guess.follows;
+      const bool known = guess.basic || (probe && network.alphabet()[guess.middle[0]].prior >= 1 &&
+                                         !guess.follows);
       const double least = known && places_[at].own() ? least_chance : (guess.fresh ? 0.001 : 0);
       if (std::max(yield_.chance(prior, keys), least) * worth < floor) return;
       const std::uint64_t key = key_of(
@@ -126,7 +127,7 @@ double Queue::chance_of(const Entry& entry) const {
   const double chance = Yield::chance(entry.prior, entry.features) /
                         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
 
-  const bool basic = entry.kind == Guess::Kind::probe && entry.known && places_[entry.place].own();
+  const bool basic = entry.known && places_[entry.place].own();
   if (postponed_.contains(entry.key)) return entry.worth * (entry.fresh ? 0.001 : 0.0004);
   return std::max(chance, basic ? least_chance : 0) * entry.worth;
 }

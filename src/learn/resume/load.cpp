@@ -27,7 +27,7 @@ class GrammarLoader {
     for (RuleId rule = 0; rule < grammar_.rules.size(); ++rule) {
       NonterminalId id = none;
       if (!is_token_rule(grammar_, rule)) {
-        id = rule == 0 && !wrapped ? Network::root : network_.add_rule({Context{}});
+        id = rule == 0 && !wrapped ? Network::root : network_.add_rule(std::vector<Context>(1));
         network_.rule_notes(id).name = grammar_.rules[rule].name;
       }
       loaded_.nonterminals.push_back(id);
