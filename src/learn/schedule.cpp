@@ -109,6 +109,8 @@ class Run {
     bool learned = false;
     for (const Pieces& seed : reader_.seeds) {
       questioner_.oracle().check_budget();
+      if (study_.stage == Study::Stage::growing && !has_budget_to_grow())
+        study_.grows_until = study_.earned = 0;
       const Sentence sentence = sentence_of(seed);
       const bool lacked =
           !study_.explains(sentence) && study_.valid(sentence) && learn_sentence(study_, sentence);
@@ -189,8 +191,8 @@ class Run {
     learn_seeds();
   }
 
-  // What guesses add is imprecise until the later phases, so those keep a quarter of any budget.
-  bool has_budget_for_guesses() {
+  // What growing adds is imprecise until the later phases, so those keep a quarter of any budget.
+  bool has_budget_to_grow() {
     const Budget& budget = options_.budget;
     const CachingOracle& oracle = questioner_.oracle();
     if (budget.max_queries && oracle.queries() > *budget.max_queries - *budget.max_queries / 4)
@@ -211,13 +213,13 @@ class Run {
                           : interpreter_.locates() ? patience_with_messages
                                                    : patience_without_messages;
     queue_.run({patience, 1e-5, lexicon_.free_layout ? 4'000 : 10'000 + 300 * study_.network.size(),
-                lexicon_.free_layout ? 14U : 0U, [&] { return has_budget_for_guesses(); }},
+                lexicon_.free_layout ? 14U : 0U, [&] { return has_budget_to_grow(); }},
                [&] {
                  if (!learn_seeds()) keep();
                });
     find_line_ends(lexicon_, study_);
     outgrown_ = lexicon_.free_layout && basis < 40 && study_.network.size() > 5 * basis / 2 &&
-                has_budget_for_guesses();
+                has_budget_to_grow();
   }
 
   // The seeds, with short valid inputs that show all that was found, and some longer ones.

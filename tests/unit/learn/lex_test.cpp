@@ -136,6 +136,52 @@ NAME ::= [a-z]+  PATTERN ::= "|" [^|*] [^|]* "|"  ASIDE ::= "|*" [^*]* "*")";
   expect_verdicts(learn_from(seeds, sentences_of(patterns)).grammar, {"a = |+*|;"}, {"a = |*|;"});
 }
 
+TEST(Words, HoldSignsInALanguageOfCommands) {
+  const char* commands = R"(
+%skip " "
+%newline NEWLINE
+s ::= (WORD+ ("|" WORD+)* NEWLINE)*
+WORD ::= [-+./=a-z]+  NEWLINE ::= "\n")";
+  const Seeds seeds{"ls -l /tmp\ncp a b c\n", "cat x.y | wc\nrm d e\n", "tar f g ./h\nmv i j\n"};
+  const Grammar grammar = learn_from(seeds, sentences_of(commands)).grammar;
+  expect_verdicts(grammar, {"./run --to=+a/b. | less\n"}, {"a | | b\n"});
+  EXPECT_EQ(write_ebnf(grammar).find(R"("/")"), std::string::npos) << write_ebnf(grammar);
+}
+
+TEST(Lines, MayStandForATerminatorWhereTheyAreOptional) {
+  const char* statements = R"(
+%skip " "
+%newline NEWLINE
+%continue anywhere
+s ::= (NAME "=" NAME ("," NAME)* (";" | NEWLINE))*
+NAME ::= [a-z]+  NEWLINE ::= "\n")";
+  const Seeds seeds{"a = b\nc = d, e\n", "f = g; h = i\nj = k;", "l = m,\n n\no = p\n"};
+  expect_verdicts(learn_from(seeds, sentences_of(statements)).grammar,
+                  {"x\n= y\n, z\nu = v; w = t\n"}, {"x = y u = v;"});
+}
+
+TEST(Lines, AreJoinedEvenIfMostSeedsAreOneToken) {
+  const char* notes = R"(
+%skip " "
+%newline NEWLINE
+%continue with "\\\n"
+s ::= ((TEXT | NAME "=" NAME) NEWLINE)*
+NAME ::= [a-z]+  TEXT ::= '"' [^"\n]* '"'  NEWLINE ::= "\n")";
+  const Seeds seeds{"a = b\n", "\"one note\"\n", "\"a longer note\"\n"};
+  const Grammar grammar = learn_from(seeds, sentences_of(notes)).grammar;
+  ASSERT_TRUE(grammar.lexis.has_value());
+  EXPECT_EQ(grammar.lexis->line_joiners.size(), 1);
+}
+
+TEST(Spellings, OfNumbersHaveFractionsWhereOperandsMayBeNeighbours) {
+  const char* rows = R"(
+%skip " "
+s ::= ("row" NUMBER+ ";")*
+NUMBER ::= [0-9]+ ("." [0-9]*)? | "." [0-9]+)";
+  expect_verdicts(learn_from({"row 1 20;", "row 3; row 4 5 6;"}, sentences_of(rows)).grammar,
+                  {"row 0.25;"}, {"row . ;"});
+}
+
 TEST(Comments, MayNeedSomeText) {
   const char* remarks = R"(
 %skip " " | "\n" | REMARK

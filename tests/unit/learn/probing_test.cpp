@@ -33,6 +33,17 @@ TEST(Probing, FindsAStatementThatNoSeedShows) {
   expect_verdicts(learn_moves(line_of, false).grammar, {unseen_move}, {"swap a, b;"});
 }
 
+TEST(Probing, LearnsNothingFromAStatementAfterWhichTheParserStopsReading) {
+  const char* stopping = R"ebnf(
+s ::= ws ("show" gap name ws ";" ws)* ("halt" gap "now" ws ";" [^\x00]*)?
+name ::= [a-z]+  ws ::= [ \n]*  gap ::= [ \n]+
+)ebnf";
+  FunctionOracle oracle(complaining(stopping, line_of));
+  const Seeds seeds{"show a;", "show b;\nshow c;\n"};
+  const Grammar grammar = learn(seeds, oracle, {.words = {"halt", "now"}}).grammar;
+  expect_verdicts(grammar, {"show x; show y; show z;"}, {"halt now; show ;"});
+}
+
 TEST(Probing, BlackBoxIgnoresMessages) {
   const Learned told = learn_moves(line_of, true);
   const Learned untold = learn_moves([](const std::string&, std::size_t) { return ""; }, true);

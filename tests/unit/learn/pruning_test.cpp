@@ -3,6 +3,7 @@
 #include "classroom.hpp"
 #include "learn/core/absorb.hpp"
 #include "learn/core/blame.hpp"
+#include "learn/core/block.hpp"
 #include "learn/core/operand.hpp"
 #include "learn/core/prune.hpp"
 #include "learn/core/traffic.hpp"
@@ -50,6 +51,30 @@ TEST(Pruner, MendsALeakAndKeepsWhatIsValidBesideIt) {
   Pruner pruner(room.study);
   pruner.repair({U"R;Qa!;", U"Qb!;Pa;"}, 4);
   room.expect({U"Qb;Pa!;R;Pb;"}, {U"Qa!;", U"R;Qb!;"});
+}
+
+TEST(Blame, EndsWhereTwoRulesAreEachAllOfTheOther) {
+  Classroom room(R"(s ::= "Pa;")", R"(s ::= "P" x ";"  x ::= y | "a"  y ::= x | "b" | "a")");
+  const Judge valid = [&](const Sentence& sentence) { return room.study.valid(sentence); };
+  EXPECT_FALSE(choices_at_fault(room.study, U"Pb;", valid).empty());
+}
+
+TEST(Pruner, DropsAHarmfulWayWhoseValidPhrasesOthersDerive) {
+  Classroom room(R"(s ::= ("Pa;" | "Qa;")*)", R"(s ::= ("P" x ";" | "Pa;" | "Qa;")*  x ::= [a-f])");
+  note_seeds(room, {U"Qa;Qa;"});
+  Pruner pruner(room.study);
+  pruner.repair({U"Pb;", U"Pc;", U"Pd;", U"Qa;Pe;"}, 20);
+  room.expect({U"Pa;Qa;"}, {U"Pb;", U"Pf;"});
+}
+
+TEST(Block, IsFoundWhereAWholeInputMayStandBetweenKeywords) {
+  Classroom room(R"(s ::= ("Pa" | "W" s "E")*)", R"(s ::= "")");
+  const std::vector<Sentence> seeds{U"Pa", U"WPaE", U"PaWPaPaE"};
+  for (const Span seed : seeds) room.study.note_seed(seed);
+  find_block(room.study, seeds, {});
+  EXPECT_EQ(room.study.network.live_rules().size(), 2);
+  for (const Sentence& seed : seeds) learn_sentence(room.study, seed);
+  room.expect({U"WWWPaEPaEE"}, {U"WWPaE"});
 }
 
 TEST(Pruner, SuspectsOnlyUnseenTokensThatSpoilTheirSamples) {
