@@ -18,10 +18,10 @@ struct sqlite3_stmt;
 namespace gramlearn {
 
 // An input's digest, and which repeat of the question this is; 0 is the first asking.
-using Asking = std::pair<Digest, std::uint32_t>;
+using AnswerKey = std::pair<Digest, std::uint32_t>;
 
 struct StoredAnswer {
-  Asking question;
+  AnswerKey question;
   Verdict verdict;
   bool provisional = false;
   // The limit that a timeout passed.

@@ -11,7 +11,7 @@ std::optional<AnswerFile::RunId> consolidate_runs(AnswerFile& file, const std::s
   if (runs.empty()) {
     return std::nullopt;
   }
-  absl::flat_hash_map<Asking, Verdict> known;
+  absl::flat_hash_map<AnswerKey, Verdict> known;
   const auto learn = [&](const std::vector<StoredAnswer>& answers) {
     for (const StoredAnswer& answer : answers) {
       known[answer.question] = answer.verdict;

@@ -51,10 +51,10 @@ class StoredOracle::State {
   std::vector<Answer> answer(std::span<const std::string> inputs, Asking asking) {
     std::vector<Answer> answers(inputs.size());
     std::vector<std::size_t> open;
-    std::vector<Asking> questions;
+    std::vector<AnswerKey> questions;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const Digest digest = digest_of(inputs[i]);
-      const Asking question{digest, asking == Asking::again ? ++repeats_[digest] : 0};
+      const AnswerKey question{digest, asking == Asking::again ? ++repeats_[digest] : 0};
       if (std::optional<Answer> found = recall(inputs[i], question, asking)) {
         answers[i] = std::move(*found);
       } else {
@@ -104,7 +104,7 @@ class StoredOracle::State {
     }
   }
 
-  std::optional<Answer> recall(const std::string& input, const Asking& question, Asking asking) {
+  std::optional<Answer> recall(const std::string& input, const AnswerKey& question, Asking asking) {
     const auto found = stored_.find(question);
     if (found == stored_.end()) {
       return std::nullopt;
@@ -121,7 +121,7 @@ class StoredOracle::State {
   // Only an input that was asked can have been repeated.
   [[nodiscard]] bool may_be_a_repeat(const std::string& input) const {
     return std::ranges::any_of(inputs_whose_repeats_alias(input), [&](const std::string& other) {
-      return stored_.contains(Asking{digest_of(other), 0});
+      return stored_.contains(AnswerKey{digest_of(other), 0});
     });
   }
 
@@ -143,7 +143,7 @@ class StoredOracle::State {
     }
   }
 
-  void save(std::span<const Asking> questions, const std::vector<Answer>& fresh) {
+  void save(std::span<const AnswerKey> questions, const std::vector<Answer>& fresh) {
     std::vector<StoredAnswer> answers;
     for (std::size_t n = 0; n < questions.size(); ++n) {
       const Verdict verdict = fresh.at(n).verdict;
@@ -166,7 +166,7 @@ class StoredOracle::State {
   std::optional<AnswerFile::RunId> run_;
   bool began_run_ = false;
   int exceptions_at_start_ = std::uncaught_exceptions();
-  absl::flat_hash_map<Asking, Entry> stored_;
+  absl::flat_hash_map<AnswerKey, Entry> stored_;
   // How often each input has been asked again.
   absl::flat_hash_map<Digest, std::uint32_t> repeats_;
 };
