@@ -28,5 +28,5 @@ install_packages() {
 
 # configure BUILD_FOLDER [CMAKE_OPTION...]. A unity build is several times shorter from scratch.
 configure() {
-  cmake -S . -B "$@" -DCMAKE_UNITY_BUILD=ON --log-level=WARNING --no-warn-unused-cli >/dev/null
+  cmake -S . -B "$@" -DCMAKE_UNITY_BUILD=ON --log-level=WARNING -Wno-unused-cli >/dev/null
 }

@@ -21,4 +21,4 @@ std::string message_of(const Action& action) {
 
 }  // namespace gramlearn
 
-#define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
+#define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)

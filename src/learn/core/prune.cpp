@@ -1,5 +1,7 @@
 #include "learn/core/prune.hpp"
 
+#include <ranges>
+
 #include "learn/core/absorb.hpp"
 #include "learn/core/blame.hpp"
 #include "learn/core/calls.hpp"
@@ -100,7 +102,11 @@ void Pruner::treat(const Sentence& sentence, const std::vector<Move>& suspects) 
   };
   if (drops(4)) return;
   constexpr int max_failures = 3;
-  if (charge_of(*worst).failed_mends < max_failures && mend(sentence, harm_of(*worst))) return;
+  if (charge_of(*worst).failed_mends < max_failures &&
+      mend(sentence, std::ranges::max(suspects | std::views::transform([&](const Move& move) {
+                                        return harm_of(move);
+                                      }))))
+    return;
   ++charge_of(*worst).failed_mends;
   drops(1.5);
 }

@@ -178,6 +178,11 @@ bool Study::takes_call(NonterminalId rule, const Context& place, NonterminalId c
 
 bool Study::takes_witness(NonterminalId rule, const Context& place, NonterminalId callee) {
   const std::vector<Sentence>& witnesses = network.rule(callee).witnesses;
+  // A place for one statement is none for a list.
+  const Sentence& item = network[network.rule(callee).start].exit;
+  if (!witnesses.empty() && derives(network, callee, item + item) &&
+      !fits(rule, place.around(item + item)))
+    return false;
   return witnesses.empty() || std::ranges::any_of(witnesses, [&](const Sentence& phrase) {
            return fits(rule, place.around(phrase));
          });

@@ -35,7 +35,7 @@ Lexicon Lexicon::of_characters() {
 
 Token Lexicon::add(TokenType type, Traits traits) {
   types_.push_back(std::move(type));
-  alphabet.tokens.push_back(traits);
+  alphabet.tokens.push_back(std::move(traits));
   return size() - 1;
 }
 

@@ -130,7 +130,7 @@ void Network::choose_sample(Label& label) const {
 }
 
 void Network::connect(StateId from, const Label& label, StateId to) {
-  const Label added = label;  // it may be one of the state's own
+  const Label added = auto(label);  // it may be one of the state's own
   disconnect(from, added);
   std::vector<Edge>& edges = states_[from].edges;
   auto edge = std::ranges::find_if(edges, [&](const Edge& other) {
@@ -145,7 +145,7 @@ void Network::connect(StateId from, const Label& label, StateId to) {
 }
 
 void Network::disconnect(StateId from, const Label& label) {
-  const Label dropped = label;
+  const Label dropped = auto(label);
   std::vector<Edge>& edges = states_[from].edges;
   for (Edge& edge : edges) {
     std::erase_if(edge.label.tokens, [&](Token token) { return dropped.reads(token); });

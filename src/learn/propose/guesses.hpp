@@ -61,8 +61,9 @@ class Guesses {
   void recasts(const Chunk& chunk, StateId resume, const Offer& offer) const;
   [[nodiscard]] double probe_prior(const Place& place, Token token) const;
   [[nodiscard]] bool is_follower(Token token) const {
-    return leaders_[token] != none && leaders_[token] != token &&
-           placed_[token] <= placed_[leaders_[token]];
+    // A word is seldom only an operator.
+    return alphabet_[token].role != Traits::Role::keyword && leaders_[token] != none &&
+           leaders_[token] != token && placed_[token] <= placed_[leaders_[token]];
   }
   // Among characters, a word of the program is worth trying only where a keyword stands.
   [[nodiscard]] bool is_mere_word(Token token) const {

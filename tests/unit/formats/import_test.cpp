@@ -142,7 +142,7 @@ TEST(ImportAbnf, OctetsMatchWhetherOrNotTheyFormCharacters) {
   for (const auto& [abnf, is_valid] : cases) {
     Parser parser(read_ebnf(write_ebnf(read_abnf(abnf))));
     for (const std::string& text : texts) {
-      ASSERT_EQ(parser.accepts(text), is_valid(text)) << abnf << testing::PrintToString(text);
+      ASSERT_EQ(parser.accepts(text), is_valid(text)) << abnf << ::testing::PrintToString(text);
     }
   }
 }

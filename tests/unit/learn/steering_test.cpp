@@ -11,7 +11,7 @@
 namespace gramlearn::subjects {
 namespace {
 
-std::string failure_of(const Seeds& seeds, FunctionOracle::Predicate accepts) {
+std::string failure_of(const Seeds& seeds, const FunctionOracle::Predicate& accepts) {
   try {
     learn_from(seeds, std::move(accepts));
   } catch (const Error& error) {

@@ -47,10 +47,10 @@ inline Verdicts balanced(const Texts& texts) {
 }
 
 // Gives each test an empty folder.
-class InFolder : public testing::Test {
+class InFolder : public ::testing::Test {
  protected:
   InFolder() {
-    std::string name = testing::TempDir() + "oracle-test-XXXXXX";
+    std::string name = ::testing::TempDir() + "oracle-test-XXXXXX";
     folder_ = mkdtemp(name.data());
   }
   ~InFolder() override { std::filesystem::remove_all(folder_); }

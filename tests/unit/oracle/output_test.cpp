@@ -10,7 +10,7 @@ namespace gramlearn {
 namespace {
 
 // The output of a program under either driver. Forty copies outlast the fork server's spot checks.
-class Printing : public InFolder, public testing::WithParamInterface<Driver> {
+class Printing : public InFolder, public ::testing::WithParamInterface<Driver> {
  protected:
   static Answers ask(const std::string& script, const Texts& inputs, ProcessOptions options = {}) {
     options.driver = GetParam();
@@ -23,7 +23,7 @@ class Printing : public InFolder, public testing::WithParamInterface<Driver> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Drivers, Printing, testing::Values(Driver::spawn, Driver::fork),
+INSTANTIATE_TEST_SUITE_P(Drivers, Printing, ::testing::Values(Driver::spawn, Driver::fork),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 TEST_P(Printing, EachRejectionHasItsOwnErrorsAndThenItsOutput) {

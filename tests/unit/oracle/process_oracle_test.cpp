@@ -16,7 +16,7 @@ namespace {
 constexpr double short_timeout = 0.3;
 
 // What holds for a program under either driver.
-class Program : public InFolder, public testing::WithParamInterface<Driver> {
+class Program : public InFolder, public ::testing::WithParamInterface<Driver> {
  protected:
   static Verdicts ask(Texts command, const Texts& inputs, ProcessOptions options = {.jobs = 2}) {
     options.driver = GetParam();
@@ -40,7 +40,7 @@ class Program : public InFolder, public testing::WithParamInterface<Driver> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Drivers, Program, testing::Values(Driver::spawn, Driver::automatic),
+INSTANTIATE_TEST_SUITE_P(Drivers, Program, ::testing::Values(Driver::spawn, Driver::automatic),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 TEST_P(Program, AnswersInOrderForAnyJobsAndEitherChannel) {
