@@ -16,12 +16,14 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and scanning would rule o
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Debian's Abseil is older than the standard library: it includes <ciso646>, and not <cstdint>.
+add_compile_options(-Wno-cpp "SHELL:-include cstdint")
+add_compile_options($<$<CONFIG:Release>:-O2>)  # -O3 takes a third longer to compile
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
     message(FATAL_ERROR "gramlearn needs GCC 16, and ${CMAKE_CXX_COMPILER} is "
                         "${CMAKE_CXX_COMPILER_VERSION}. Name another with -DCMAKE_CXX_COMPILER")
   endif()
-  add_compile_options(-Wno-cpp)  # Debian's Abseil includes <ciso646>, which has a #warning
   # GCC takes the sources inside a unity file for headers, where anonymous namespaces would be a
   # mistake.
   add_compile_options($<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-subobject-linkage>)

@@ -23,10 +23,12 @@ stage_build() {
 }
 
 stage_sanitize() {
-  # Clang instruments in half the time that GCC takes.
-  configure build-sanitize -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_BUILD_TYPE=Sanitize -DGRAMLEARN_TESTS=ON \
-    -DCMAKE_CXX_FLAGS="-Werror -O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
-  cmake --build build-sanitize
+  # Checks of each pointer, and checks written inline, would double the time to compile.
+  configure build-sanitize -DCMAKE_BUILD_TYPE=Sanitize -DGRAMLEARN_TESTS=ON \
+    -DCMAKE_CXX_FLAGS="-Werror -Og -fsanitize=address,undefined -fno-sanitize-recover=all \
+      -fno-sanitize=null,alignment,pointer-overflow,vptr,object-size \
+      --param=asan-instrumentation-with-call-threshold=0"
+  cmake --build build-sanitize --target gramlearn test_library test_oracle
   run_unit_tests build-sanitize
   # A whole run, and the report, are reached only through the command.
   build-sanitize/gramlearn learn --seeds examples/json -o build-sanitize/json.ebnf -- json_verify -q

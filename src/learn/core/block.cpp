@@ -36,8 +36,34 @@ std::vector<Inside> insides_of(const Alphabet& alphabet, std::span<const Sentenc
   return found;
 }
 
-// A statement to start from: an expression, with what ends the last statement of the text.
-Sentence plainest(Study& study, const Context& place, const Sentence& text) {
+// The sign that ends the text's last statement, or else one that ends a statement before a keyword.
+Token ending_in(const Alphabet& alphabet, Span text) {
+  const auto ends = [&](std::size_t at) {
+    const Traits& traits = alphabet[text[at]];
+    return traits.role == Traits::Role::sign && !traits.closes && traits.closer == none &&
+           alphabet.balanced(text.substr(0, at));
+  };
+  for (std::size_t at = text.size(); at-- > 0;) {
+    if (ends(at) && (at + 1 == text.size() || alphabet[text[at + 1]].role == Traits::Role::keyword))
+      return text[at];
+  }
+  return none;
+}
+
+bool takes_expressions(Study& study, const Context& place, Token ending) {
+  for (const NonterminalId rule : study.network.live_rules()) {
+    if (ending == none || study.network.rule(rule).voters.empty()) continue;
+    std::vector<Sentence> phrases = study.usual_probes(rule, call_probes);
+    std::erase_if(phrases, [](const Sentence& phrase) { return phrase.size() < 3; });
+    return std::ranges::all_of(spread_of(phrases, 2), [&](const Sentence& phrase) {
+      return study.valid(place.around(phrase + ending));
+    });
+  }
+  return false;
+}
+
+// A statement to start from: an expression with that ending.
+Sentence plainest(Study& study, const Context& place, Token ending) {
   for (const NonterminalId rule : study.network.live_rules()) {
     // Statements do not stand in the brackets that group expressions.
     const std::vector<Context>& voters = study.network.rule(rule).voters;
@@ -45,7 +71,7 @@ Sentence plainest(Study& study, const Context& place, const Sentence& text) {
     std::vector<Sentence> phrases = study.usual_probes(rule, call_probes);
     phrases.insert(phrases.begin(), study.network.rule(rule).plain);
     for (Sentence& phrase : phrases) {
-      phrase += text.back();
+      phrase += ending;
       if (study.network.alphabet().balanced(phrase) && study.valid(place.around(phrase + phrase)))
         return phrase;
     }
@@ -152,11 +178,16 @@ bool find_bracketed_list(Study& study, std::span<const Sentence> seeds, const Se
   std::ranges::stable_sort(shallow, {}, [](const Inside& one) {
     return std::pair(one.depth, one.place.left.size() + one.place.right.size());
   });
+  // A list of members may take a name as well, but not most expressions.
+  std::ranges::stable_partition(
+      shallow.begin(), shallow.begin() + std::min<std::ptrdiff_t>(std::ssize(shallow), 12),
+      [&](const Inside& one) {
+        return takes_expressions(study, one.place, ending_in(network.alphabet(), one.text));
+      });
   int patience = 3;
   for (const auto& [place, text, depth] : shallow) {
-    const Traits& last = network.alphabet()[text.back()];
-    const bool ended = last.role == Traits::Role::sign && !last.closes;
-    const Sentence first = ended ? plainest(study, place, text) : Sentence();
+    const Token ending = ending_in(network.alphabet(), text);
+    const Sentence first = ending == none ? Sentence() : plainest(study, place, ending);
     if (first.empty()) continue;
     std::vector<Sentence> taken = taken_by(place);
     if (taken.size() < 3 && --patience == 0) return false;

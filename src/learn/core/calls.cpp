@@ -188,6 +188,13 @@ class OverlapSearch {
       phrases.push_back(join(entry, label.sample, exit));
     for (const Way& way : ways_from(network_, edge->to, first ? 30 : 0))
       phrases.push_back(join(state.access, label.sample, way.text(network_)));
+    // Its lessons may bring it back one step further on, without end.
+    const Span lately =
+        Span(state.access)
+            .substr(state.access.size() - std::min<std::size_t>(state.access.size(), 8));
+    if (lately.size() == 8 &&
+        ++study_.evidence.times[key_of("dropped", state.owner, lately, label.sample)] > 3)
+      return false;
     for (Sentence& phrase : phrases) study_.lessons.push_back({state.owner, std::move(phrase)});
     study_.evidence.tried.insert(key);
     network_.disconnect(id, label);

@@ -118,9 +118,15 @@ class GapCloser {
         (group && !study_.has_shape(hole.rule, phrase)) || network_.is_scoped(phrase))
       return false;
     const Token word = phrase[group ? 1 : 0];
+    const auto reads = [&](StateId id) {
+      const Edge* edge = network_.reader(id, word);
+      return edge != nullptr && !network_.takes_any_word(edge->label);
+    };
+    // It may have been spelled out in a few places before one shows its scope.
     if (alphabet[word].role != Traits::Role::keyword ||
-        std::ranges::any_of(network_.live_states(),
-                            [&](StateId id) { return network_.reader(id, word) != nullptr; }))
+        std::ranges::count_if(network_.live_states(), reads) >
+            (network_.rule(hole.rule).voters.empty() ? 0 : 3) ||
+        std::ranges::any_of(network_.rule(hole.rule).states, reads))
       return false;
     const std::vector<Context> contexts = network_.rule(hole.rule).contexts;
     const auto outside = std::ranges::find_if(

@@ -58,10 +58,38 @@ class ScopeSearch {
       if (effect != Effect::inherits) (effect == Effect::on ? found.on : found.off).push_back(call);
     });
     found.on_at_top = phrases_.contains(Network::root) && study_.valid(phrases_[Network::root]);
+    for (const Sentence& seed : study_.evidence.seeds)
+      admit(found, Network::root, seed, nullptr, 0);
     return phrases_.empty() ? std::nullopt : std::optional(found);
   }
 
  private:
+  // A call that constructs of both kinds share is on, if a seed has the token inside it.
+  void admit(TokenScope& scope, NonterminalId rule, Span phrase, const Move* off, int depth,
+             bool on = false) {
+    constexpr int max_depth = 60;
+    if (!phrase.contains(token_) || depth > max_depth) return;
+    const Chart chart(network_, network_.rule(rule).start, phrase);
+    for (const auto& [move, text] : chart.accepted() ? chart.path() : Path()) {
+      const auto is_it = [&](const Move& call) {
+        return call.from == move.from && call.label.callee == move.label.callee;
+      };
+      if (move.label.is_call()) {
+        const bool opens = std::ranges::any_of(scope.on, is_it);
+        const bool closes = std::ranges::any_of(scope.off, is_it);
+        admit(scope, move.label.callee, text, closes ? &move : (opens ? nullptr : off), depth + 1,
+              on || opens);
+      } else if (text.contains(token_) && !network_.takes_any_word(move.label)) {
+        scope.on_at_top = scope.on_at_top || (off == nullptr && !on);
+        if (off != nullptr && std::erase_if(scope.off, [&](const Move& call) {
+                                return call.from == off->from &&
+                                       call.label.callee == off->label.callee;
+                              }) > 0)
+          scope.on.push_back(*off);
+      }
+    }
+  }
+
   // From the token's own nonterminals outwards, through the calls that leave the scope as it is.
   template <class Visit>
   void each_call(const Visit& visit) {
@@ -190,7 +218,8 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
       return other != token && study.network.alphabet()[other].role == Traits::Role::keyword;
     };
     if (has(probe, token)) continue;
-    if (std::ranges::any_of(probe, is_other_keyword))
+    if (!study.network.rule(scope.rule).voters.empty() ||
+        std::ranges::any_of(probe, is_other_keyword))
       lead +=
           study.valid(scope.inside.around(probe)) && study.valid(outside.around(probe)) ? 1 : -1;
   }
@@ -214,6 +243,12 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
   if (witnesses <= 0) return false;
   study.evidence.scoped[token] = scope;
   study.network.set_scoped(token);
+  // As the name of a member it has no scope, and would bring one to each question there.
+  for (const StateId id : study.network.live_states()) {
+    const Edge* edge = study.network[id].alive ? study.network.reader(id, token) : nullptr;
+    if (edge != nullptr && study.network.takes_any_word(edge->label))
+      study.abandon({id, Label::of(token), edge->to});
+  }
   return true;
 }
 

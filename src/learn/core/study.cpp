@@ -177,15 +177,27 @@ bool Study::takes_call(NonterminalId rule, const Context& place, NonterminalId c
 }
 
 bool Study::takes_witness(NonterminalId rule, const Context& place, NonterminalId callee) {
-  const std::vector<Sentence>& witnesses = network.rule(callee).witnesses;
-  // A place for one statement is none for a list.
-  const Sentence& item = network[network.rule(callee).start].exit;
-  if (!witnesses.empty() && derives(network, callee, item + item) &&
-      !fits(rule, place.around(item + item)))
-    return false;
-  return witnesses.empty() || std::ranges::any_of(witnesses, [&](const Sentence& phrase) {
-           return fits(rule, place.around(phrase));
-         });
+  const auto is_taken = [&](const Sentence& phrase) { return fits(rule, place.around(phrase)); };
+  const State& start = network[network.rule(callee).start];
+  if (const std::vector<Sentence>& witnesses = network.rule(callee).witnesses; !witnesses.empty()) {
+    // A place for one statement is none for a list.
+    const Sentence twice = start.exit + start.exit;
+    return (!derives(network, callee, twice) || is_taken(twice)) &&
+           std::ranges::any_of(witnesses, is_taken);
+  }
+  // Most phrases of a statement may be expressions, and a place for those is none for it.
+  const auto expression = std::ranges::find_if(start.edges, [&](const Edge& edge) {
+    return edge.label.is_call() && !network.rule(edge.label.callee).voters.empty();
+  });
+  std::vector<Sentence> own;
+  for (const Edge& edge : expression == start.edges.end() ? std::span<const Edge>() : start.edges) {
+    const Token first = edge.label.sample[0];
+    if (network.alphabet()[first].role == Traits::Role::keyword &&
+        !network.may_start(expression->label.callee, first) &&
+        !network.is_scoped(network.onward(edge)))
+      own.push_back(network.onward(edge));
+  }
+  return own.size() < 3 || std::ranges::any_of(spread_of(own, 3), is_taken);
 }
 
 std::vector<NonterminalId> Study::rules_by_size() const {

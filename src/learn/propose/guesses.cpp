@@ -127,6 +127,9 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
   const State& start = network_[network_.rule(state.owner).start];
   const auto first = std::ranges::find(start.edges, start.heir, &Edge::to);
   const std::vector<Sentence> items = items_before(network_, place, alphabet_.characters ? 1 : 4);
+  // A sign that stands nowhere yet is likeliest to part or to follow operands.
+  const bool after_operand =
+      !place.access.empty() && alphabet_[place.access.back()].role == Traits::Role::open;
   const std::vector<double> suggested =
       study_.informant.locates() ? analogies_.at(place) : std::vector<double>();
   for (Token token = 0; token < alphabet_.size(); ++token) {
@@ -139,7 +142,9 @@ void Guesses::single_tokens(const Place& place, const Offer& offer) const {
              std::max(prior * probe_prior(place, token), 0.2 * suggested[token]),
              // A keyword must stand somewhere, so its failures elsewhere do not count against it.
              has(homeless_, token) ? none : token, traits.group, placed_[token] == 0,
-             is_follower(token)});
+             is_follower(token),
+             after_operand && placed_[token] == 0 && traits.role == Traits::Role::sign &&
+                 traits.prior > 0.3});
       // A scoped word is viable everywhere, and valid only here and there.
       if (!has(homeless_, token)) continue;
     }

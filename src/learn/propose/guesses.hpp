@@ -32,7 +32,7 @@ struct Guess {
   std::uint32_t group;   // items of one group share their fate at one place
   bool fresh = false;    // it would bring a token that stands nowhere yet
   bool follows = false;  // its token stands only where another does
-  bool basic = false;    // it is asked however many of its like have failed
+  bool basic = false;    // at a basic place, it is asked however many of its like have failed
 };
 
 // Every guess that the hypothesis suggests, by place. A new kind of guess belongs here.

@@ -90,9 +90,9 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
           key_of(guess.kind, 4, places_[at].own(), places_[at].is_basic(), places_[at].away,
                  guess.fresh, probe ? guess.group : 0, std::ilogb(guess.prior) + 64),
           key_of(guess.kind, 5, hint, hint == 1 ? std::min<std::size_t>(expected.size(), 3) : 0)};
-      const bool known = guess.basic || (probe && network.alphabet()[guess.middle[0]].prior >= 1 &&
-                                         !guess.follows);
-      const double least = known && places_[at].own() ? least_chance : (guess.fresh ? 0.001 : 0);
+      const bool known = probe && network.alphabet()[guess.middle[0]].prior >= 1 && !guess.follows;
+      const bool sure = guess.basic ? places_[at].is_basic() : known && places_[at].own();
+      const double least = sure ? least_chance : (guess.fresh ? 0.001 : 0);
       if (std::max(yield_.chance(prior, keys), least) * worth < floor) return;
       const std::uint64_t key = key_of(
           place, guess.middle, guess.resume == none ? 0 : key_of(network[guess.resume].exit));
@@ -111,6 +111,7 @@ std::vector<Queue::Entry> Queue::gather(double floor, const Network* wider) {
                   probe && hint != 2 ? key_of(likeness, guess.middle[0]) : 0,
                   yield_.features(keys),
                   known,
+                  sure,
                   guess.fresh};
       entry.chance = chance_of(entry);
       if (std::isnan(entry.chance) || entry.chance < floor) return;
@@ -127,9 +128,14 @@ double Queue::chance_of(const Entry& entry) const {
   const double chance = Yield::chance(entry.prior, entry.features) /
                         (refusals == refusals_.end() ? 1 : 1 + 2 * std::max(refusals->second, 0));
 
-  const bool basic = entry.known && places_[entry.place].own();
   if (postponed_.contains(entry.key)) return entry.worth * (entry.fresh ? 0.001 : 0.0004);
-  return std::max(chance, basic ? least_chance : 0) * entry.worth;
+  // A gain has to be learned and tested. In a corner that inputs seldom reach, that costs more than
+  // it brings, and such gains breed.
+  const double dearness = study_.network.alphabet().characters
+                              ? 0
+                              : 20 * std::max(1 / places_[entry.place].value() - 1, 0.0);
+  const double raised = std::max(chance, entry.sure ? least_chance : 0);
+  return raised / (1 + dearness * raised) * entry.worth;
 }
 
 Sentence Queue::phrase_of(const Entry& entry) const {

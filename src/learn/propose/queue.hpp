@@ -47,6 +47,7 @@ class Queue {
     std::uint64_t likeness;  // of a probe: equal for its token at places that resemble this one
     Yield::Features features;
     bool known;  // its first token is known to exist
+    bool sure;   // it is asked however many of its like have failed
     bool fresh;
   };
 
