@@ -15,9 +15,9 @@
 namespace gramlearn {
 namespace {
 
-using Texts = std::initializer_list<std::string>;
+using Samples = std::initializer_list<std::string>;
 
-void expect_language(const Grammar& grammar, Texts accepted, Texts rejected) {
+void expect_language(const Grammar& grammar, Samples accepted, Samples rejected) {
   for (const Grammar& form : {grammar, lower(grammar), read_ebnf(write_ebnf(grammar))}) {
     Parser parser(form);
     for (const std::string& text : accepted) EXPECT_TRUE(parser.accepts(text)) << quote(text);
@@ -25,7 +25,7 @@ void expect_language(const Grammar& grammar, Texts accepted, Texts rejected) {
   }
 }
 
-void expect_language(std::string_view grammar, Texts accepted, Texts rejected) {
+void expect_language(std::string_view grammar, Samples accepted, Samples rejected) {
   expect_language(read_ebnf(grammar), accepted, rejected);
 }
 

@@ -121,7 +121,7 @@ class Scanner {
   std::vector<Kind> kinds_;
 };
 
-Text pick(std::mt19937& random, const Text& letters, std::size_t count) {
+Text pick(std::mt19937& random, Text letters, std::size_t count) {
   std::ranges::shuffle(letters, random);
   return letters.substr(0, count);
 }

@@ -13,7 +13,7 @@ namespace {
 
 std::string failure_of(const Seeds& seeds, const FunctionOracle::Predicate& accepts) {
   try {
-    learn_from(seeds, std::move(accepts));
+    learn_from(seeds, accepts);
   } catch (const Error& error) {
     return error.what();
   }
