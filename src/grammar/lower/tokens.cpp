@@ -142,11 +142,10 @@ TokenId Tokens::add(Token token) {
 
 const std::vector<TokenId>& Tokens::tokens_for(const Expr& atom) {
   const auto [known, is_new] = by_atom_.try_emplace(key_of(atom));
-  if (is_new) {
-    for (Token& token :
-         atom.kind == Expr::Kind::chars ? members(atom.chars) : std::vector{whole(atom)}) {
-      known->second.push_back(add(std::move(token)));
-    }
+  if (is_new && atom.kind == Expr::Kind::chars) {
+    for (Token& token : members(atom.chars)) known->second.push_back(add(std::move(token)));
+  } else if (is_new) {
+    known->second.push_back(add(whole(atom)));
   }
   return known->second;
 }
