@@ -3,7 +3,7 @@ project(gramlearn VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Learns context-free grammars by asking questions")
 
 option(GRAMLEARN_TESTS "Build the tests" OFF)
-option(GRAMLEARN_THREAD_SANITIZER "Of the tests, build only the threaded ones, instrumented" OFF)
+option(GRAMLEARN_THREAD_SANITIZER "Build the threaded tests with ThreadSanitizer" OFF)
 option(GRAMLEARN_BENCHMARKS "Build the benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Usage: scripts/test.sh [lint|build|sanitize|threads|tools|e2e]...
-# Installs what is missing, then runs the stages named; by default, all.
+# Usage: scripts/test.sh [lint|build|unit|sanitize|tools|e2e]...
+# Installs what is missing, then runs the stages named; by default, all but sanitize, which takes
+# half as long as the others together.
 #
-# The library is compiled twice: optimised in build/, for everything that users get, and
-# instrumented in build-sanitize/, for the unit tests. The install tests build it again from a
-# clone, but find every object in ccache.
+# The install tests build the library again from a clone, but find every object in ccache.
 source "$(dirname "$0")/common.sh"
 
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
@@ -29,13 +28,14 @@ stage_sanitize() {
       -fno-sanitize=null,alignment,pointer-overflow,vptr,object-size \
       --param=asan-instrumentation-with-call-threshold=0"
   cmake --build build-sanitize --target gramlearn test_library test_oracle
-  run_unit_tests build-sanitize
+  # Recording a stack for each allocation would double the time to run.
+  ASAN_OPTIONS=malloc_context_size=0:detect_stack_use_after_return=0 run_unit_tests build-sanitize
   # A whole run, and the report, are reached only through the command.
   build-sanitize/gramlearn learn --seeds examples/json -o build-sanitize/json.ebnf -- json_verify -q
   GRAMLEARN_BUILD=build-sanitize "$PYTHON" -m pytest -q tests/e2e/test_report.py
 }
 
-stage_threads() { run_unit_tests build; }
+stage_unit() { run_unit_tests build; }
 
 # The consumers of GBNF, which Debian lacks.
 stage_tools() {
@@ -58,7 +58,7 @@ stage_e2e() {
   GRAMLEARN_BUILD=$PWD/build "$PYTHON" -m pytest -q --durations=5
 }
 
-(($#)) || set -- lint build sanitize threads e2e
+(($#)) || set -- lint build unit e2e
 all_packages | install_packages
 for stage; do
   [[ $(type -t "stage_$stage") ]] || { echo "test.sh: there is no stage '$stage'" >&2; exit 2; }

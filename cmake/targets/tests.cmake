@@ -10,14 +10,11 @@ file(GLOB library_suites CONFIGURE_DEPENDS LIST_DIRECTORIES true
      RELATIVE ${PROJECT_SOURCE_DIR} tests/unit/*)
 set(oracle_suites tests/unit/oracle)
 list(REMOVE_ITEM library_suites ${oracle_suites})
-set(programs library oracle)
-if(GRAMLEARN_THREAD_SANITIZER)
-  set(programs oracle)  # see tests_threads.cmake
-endif()
-foreach(suite IN LISTS programs)
+foreach(suite library oracle)
   add_executable(test_${suite})
   gramlearn_add_folders(test_${suite} ${${suite}_suites})
   target_include_directories(test_${suite} PRIVATE src tests)
+  target_compile_options(test_${suite} PRIVATE -Og)  # compiling tests takes longer than running them
   target_compile_definitions(test_${suite} PRIVATE
     GRAMLEARN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GRAMLEARN_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(test_${suite} PRIVATE
