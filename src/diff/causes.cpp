@@ -34,7 +34,9 @@ std::vector<std::size_t> suspects_among(const std::vector<Piece>& pieces) {
     const char kind = pieces[i].kind;
     return is_unusual_kind(kind) ? 0 : is_word_kind(kind) ? 2 : 1;
   });
-  order.resize(std::min(order.size(), max_suspects));
+  if (order.size() > max_suspects) {
+    order.erase(order.begin() + max_suspects, order.end());
+  }
   return order;
 }
 
