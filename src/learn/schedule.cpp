@@ -15,6 +15,7 @@
 #include "learn/present/trial.hpp"
 #include "learn/propose/fields.hpp"
 #include "learn/propose/queue.hpp"
+#include "learn/propose/siblings.hpp"
 
 namespace gramlearn::learning {
 namespace {
@@ -76,24 +77,30 @@ class Run {
   }
 
  private:
-  Emitted write() {
+  Emitted write(std::span<const Move> further = {}) {
+    std::optional<Network> changed;
+    if (!further.empty()) {
+      changed = study_.network;
+      for (const Move& move : further) changed->connect(move.from, move.label, move.to);
+      changed->settle();
+    }
     // Until its scope is known, a scoped token would stand everywhere.
-    std::optional<Network> unscoped;
     for (const auto& [token, scope] : study_.evidence.scoped) {
       if (std::ranges::count(details_.scopes, token, &TokenScope::token) > 0) continue;
-      if (!unscoped) unscoped = study_.network;
-      for (const StateId id : unscoped->live_states()) {
-        if (unscoped->reader(id, token) != nullptr) unscoped->disconnect(id, Label::of(token));
+      if (!changed) changed = study_.network;
+      for (const StateId id : changed->live_states()) {
+        if (changed->reader(id, token) != nullptr) changed->disconnect(id, Label::of(token));
       }
-      unscoped->settle();
+      changed->settle();
     }
-    return emit(unscoped ? *unscoped : study_.network, lexicon_, details_);
+    return emit(changed ? *changed : study_.network, lexicon_, details_);
   }
 
   void keep() {
     if (std::exchange(catching_up_, catching_up_ && findings_.foreseen.size() < first_seeds_))
       return;
-    findings_.grammar = write().grammar;
+    findings_.grammar =
+        write(guessed_ ? find_line_ends(lexicon_, study_) : std::vector<Move>()).grammar;
     findings_.constraints = reader_.constraints();
     questioner_.note_progress(study_.network.size(), precision_);
   }
@@ -217,7 +224,9 @@ class Run {
                [&] {
                  if (!learn_seeds()) keep();
                });
-    find_line_ends(lexicon_, study_);
+    if (lexicon_.free_layout && has_budget_to_grow())
+      level_siblings(study_, questioner_.queries() / 25);
+    guessed_ = true;
     outgrown_ = lexicon_.free_layout && basis < 40 && study_.network.size() > 5 * basis / 2 &&
                 has_budget_to_grow();
   }
@@ -300,6 +309,7 @@ class Run {
   std::vector<Text> vocabulary_;
   std::size_t first_seeds_ = 0;
   std::optional<double> precision_;
+  bool guessed_ = false;
   bool outgrown_ = false;
   bool catching_up_ = findings_.grammar.has_value();  // with the grammar of an earlier run
 };

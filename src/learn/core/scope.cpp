@@ -205,6 +205,9 @@ Sentence lone_tokens(const Network& network, Span phrase) {
 }
 
 bool note_scope(Study& study, Token token, const ScopedToken& scope) {
+  // An operator that some places refuse binds too weakly for them, and has no scope.
+  if (!study.network.rule(scope.rule).voters.empty() && !scope.phrase.starts_with(token))
+    return false;
   const Study::Forgiving strict(study, false);
   const Context& outside = scope.outside;
   const Sentence plain = study.call_of(scope.rule).sample;

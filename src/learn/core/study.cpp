@@ -65,11 +65,15 @@ std::vector<bool> Study::fit(NonterminalId rule, std::span<const Sentence> phras
         network.rule(rule).exact ? informant.valid(sentences) : informant.well_formed(sentences);
     for (std::size_t at = 0; at < open.size(); ++at) fitting[open[at]] = answers[at];
   }
-  // A check may be about the context as much as about the phrase.
-  for (std::size_t at = 0; at < phrases.size() && !forgiving_ && informant.has_checks(); ++at) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
     const auto takes = [&](const Context& place) { return valid(place.around(phrases[at])); };
-    fitting[at] = fitting[at] &&
-                  (std::ranges::any_of(places[at], takes) || fits_elsewhere(rule, phrases[at]));
+    // A check may be about the context as much as about the phrase.
+    if (fitting[at] && !forgiving_ && informant.has_checks())
+      fitting[at] = std::ranges::any_of(places[at], takes) || fits_elsewhere(rule, phrases[at]);
+    // A phrase may open the scope of its own token, and have no place in another one.
+    if (!fitting[at] && rule == Network::root && scope_of(rule, phrases[at]) != nullptr &&
+        has_shape(rule, phrases[at]))
+      fitting[at] = std::ranges::all_of(network.rule(rule).contexts, takes);
   }
   return fitting;
 }

@@ -85,7 +85,10 @@ bool Spelling::is_one_token(TextView text) {
     // Where operands may be neighbours, 1. and .5 are, and only a sign on its own parts a number.
     const bool inner = is_digit(text[at - 1]) && is_sign(text[at]) && at + 1 < text.size() &&
                        is_digit(text[at + 1]);
-    if ((!is_word(text[at - 1]) || !is_word(text[at]) || number_ends) &&
+    // Unicode's line breaks are blanks to some parsers, and letters to others.
+    const bool breaks =
+        TextView(text).substr(at - 1, 2).find_first_of(U"\x85\u2028") != TextView::npos;
+    if ((!is_word(text[at - 1]) || !is_word(text[at]) || number_ends || breaks) &&
         fits(inner ? spliced(text, at, at + 1, join(U" ", text[at], U" "))
                    : spliced(text, at, at, U" "))) {
       return false;

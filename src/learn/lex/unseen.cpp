@@ -144,9 +144,18 @@ void find_suffixes(Questioner& questioner, Reader& reader, const Use& use) {
 }
 
 // Letters that belong to the string before them, as the flags of a regular expression do.
-void find_flags(Questioner& questioner, Lexicon& lexicon, const Use& use) {
-  const Text pattern = lexicon.pattern(use.sentence, use.at);
-  const TokenType& type = lexicon[use.sentence[use.at]];
+void find_flags(Questioner& questioner, Reader& reader, Token token) {
+  Lexicon& lexicon = reader.lexicon;
+  // A string that was just found is in a seed, and not yet in the hypothesis.
+  Sentence sentence;
+  for (const Pieces& seed : reader.seeds) {
+    Sentence other = sentence_of(seed);
+    if (has(other, token) && (sentence.empty() || other.size() < sentence.size()))
+      sentence = std::move(other);
+  }
+  if (sentence.empty()) return;
+  const Text pattern = lexicon.pattern(sentence, sentence.find(token));
+  const TokenType& type = lexicon[token];
   const auto takes = [&](TextView more) {
     return questioner.accepts(filled(pattern, join(type.example(), more)));
   };
@@ -294,8 +303,8 @@ void find_unseen_quotes(Questioner& questioner, Reader& reader, Study& study) {
   find_comments(questioner, reader, study);
   find_strings(questioner, reader, study);
   for (Token token = 0; token < reader.lexicon.size() && is_large(study); ++token) {
-    if (reader.lexicon[token].kind != TokenType::Kind::quoted) continue;
-    for (const Use& use : uses_of(study, token, 1)) find_flags(questioner, reader.lexicon, use);
+    if (reader.lexicon[token].kind == TokenType::Kind::quoted)
+      find_flags(questioner, reader, token);
   }
 }
 

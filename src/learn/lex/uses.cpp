@@ -21,10 +21,18 @@ std::vector<Use> uses_of(Study& study, Token token, std::size_t count) {
   std::ranges::stable_sort(
       uses, {}, [](const Use& use) { return std::pair(use.rivals, use.sentence.size()); });
   std::vector<Use> chosen;
+  std::vector<bool> tried(uses.size());
   count = std::min(count, uses.size());
   for (std::size_t at = 0; at < count; ++at) {
-    const Use& use = uses[count == 1 ? 0 : at * (uses.size() - 1) / (count - 1)];
-    if (study.valid(use.sentence)) chosen.push_back(use);
+    // The shortest sentence through an edge may fail a check, and then a neighbour serves.
+    const std::size_t aim = count == 1 ? 0 : at * (uses.size() - 1) / (count - 1);
+    for (const std::size_t near : {aim, aim + 1, aim - 1, aim + 2, aim - 2}) {
+      if (near >= uses.size() || tried[near]) continue;
+      tried[near] = true;
+      if (!study.valid(uses[near].sentence)) continue;
+      chosen.push_back(uses[near]);
+      break;
+    }
   }
   return chosen;
 }

@@ -120,17 +120,42 @@ class ContactStudy {
   std::map<Token, CharSet> barred_;
 };
 
+// Of the characters that longest match bars after a token, those that begin no other reading.
+CharSet harmless_after(const Lexicon& lexicon, Token token, const CharSet& barred) {
+  const TokenType& type = lexicon[token];
+  const Text& example = type.example();
+  // Running text could spell any sign.
+  if (lexicon.running_text() != nullptr && !example.empty() && is_sign(example.back()))
+    return barred;
+  // A string ends at its closer. Where a sign also opens one, as / may, the parser tells which it
+  // is.
+  const bool opens = type.kind == TokenType::Kind::literal &&
+                     std::ranges::any_of(lexicon.quotes, [&](const Quote& quote) {
+                       return quote.open.size() == 1 && quote.open == quote.close &&
+                              example.starts_with(quote.open);
+                     });
+  if (!opens &&
+      (type.kind != TokenType::Kind::quoted || example.empty() || !is_sign(example.back())))
+    return barred & (lexicon.blanks | CharSet('\n'));
+  CharSet harmless = opens ? barred : barred - kin_of('a') - kin_of('0') - CharSet(example.back());
+  const auto spare = [&](const Text& longer) {
+    if (longer.size() > example.size() && longer.starts_with(example))
+      harmless = harmless - CharSet(longer[example.size()]);
+  };
+  for (const Quote& quote : lexicon.quotes) spare(quote.open);
+  for (Token other = 0; other < lexicon.size(); ++other) {
+    if (lexicon[other].kind == TokenType::Kind::literal && lexicon.alphabet[other].prior == 1)
+      spare(lexicon[other].text);
+  }
+  return harmless;
+}
+
 // Lets tokens touch wherever the seeds show that they may, and makes them where they must.
 void note_seen_contacts(const Reader& reader, const Study& study, Details& details) {
   const Lexicon& lexicon = reader.lexicon;
   std::map<Token, CharSet> barred = barred_characters(study.network, lexicon, details);
   for (const auto& [token, chars] : barred) {
-    // A sign that also opens a string, as / may, is still a token before a blank.
-    // So is each sign where running text could spell it.
-    const Text& example = lexicon[token].example();
-    const bool ends_anyway =
-        lexicon.running_text() != nullptr && !example.empty() && is_sign(example.back());
-    const CharSet harmless = ends_anyway ? chars : chars & (lexicon.blanks | CharSet('\n'));
+    const CharSet harmless = harmless_after(lexicon, token, chars);
     if (lexicon[token].kind < TokenType::Kind::newline && !lexicon.is_running_text(token) &&
         !harmless.empty())
       details.touch[token] |= harmless;
@@ -211,11 +236,12 @@ void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details
   }
 }
 
-void find_line_ends(const Lexicon& lexicon, Study& study) {
+std::vector<Move> find_line_ends(const Lexicon& lexicon, Study& study) {
   const Token newline = lexicon.find(TokenType::Kind::newline);
   const Token sign = lexicon.find_literal(terminator);
-  if (!lexicon.lines.optional || newline == none || sign == none) return;
-  Network& network = study.network;
+  if (!lexicon.lines.optional || newline == none || sign == none) return {};
+  const Network& network = study.network;
+  std::vector<Move> ends;
   for (const Move& move : network.live_moves()) {
     if (!move.label.reads(sign) || network.reader(move.from, newline) != nullptr) continue;
     // The newline must be needed before what comes next.
@@ -228,9 +254,9 @@ void find_line_ends(const Lexicon& lexicon, Study& study) {
     if (std::ranges::any_of(spread_of(rests, 6), [&](const Sentence& rest) {
           return study.valid(join(head, newline, rest)) && !study.valid(head + rest);
         }))
-      network.connect(move.from, Label::of(newline), move.to);
+      ends.push_back({move.from, Label::of(newline), move.to});
   }
-  network.settle();
+  return ends;
 }
 
 void find_interpolations(Questioner& questioner, const Lexicon& lexicon, Study& study,

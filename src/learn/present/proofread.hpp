@@ -14,8 +14,9 @@ CharSet kin_of(char32_t code);
 // line goes on.
 void find_contacts(Questioner& questioner, Reader& reader, Study& study, Details& details);
 
-// Where newlines are optional, lets one stand for the terminator wherever it may.
-void find_line_ends(const Lexicon& lexicon, Study& study);
+// Where newlines are optional: the edges that let one stand for the terminator. They belong in the
+// written grammar only, since pruning finds no seed that needs them.
+std::vector<Move> find_line_ends(const Lexicon& lexicon, Study& study);
 
 // Finds the nonterminal that may stand inside each kind of string that has interpolation.
 void find_interpolations(Questioner& questioner, const Lexicon& lexicon, Study& study,
