@@ -11,6 +11,7 @@
 #include "learn/lex/kinds.hpp"
 #include "learn/lex/vocabulary.hpp"
 #include "learn/model/walk.hpp"
+#include "learn/present/fallback.hpp"
 #include "learn/present/proofread.hpp"
 #include "learn/present/trial.hpp"
 #include "learn/propose/fields.hpp"
@@ -252,11 +253,18 @@ class Run {
   void test_at_random() {
     Pruner pruner(study_);
     Surface surface(questioner_, reader_, study_, details_);
+    Fallback fallback(study_);
     double best = 0;
+    bool settled = false;
     for (int round = 0, idle = 0; round < (lexicon_.free_layout ? 10 : 3) && idle < 3; ++round) {
       if (lexicon_.free_layout) {
         const Trial trial = try_out(write(), questioner_, lexicon_, study_);
         precision_ = trial.precision();
+        if (!fallback.admits(*precision_)) {
+          precision_ = fallback.best();
+          ++idle;
+          continue;
+        }
         mend(trial, study_, pruner, surface);
       } else {
         precision_ = check_at_random(study_, 150 + 4 * study_.network.size());
@@ -264,15 +272,17 @@ class Run {
       const bool uncovered =
           (round == 1 || round == 2) && queue_.revisit(pruner.grown(), questioner_.queries() / 40);
       const bool lost = learn_seeds() || uncovered;
-      if ((!lexicon_.free_layout || round >= 5 || pruner.restore() == 0) && !lost &&
-          *precision_ > 0.997)
-        break;
+      settled = (!lexicon_.free_layout || round >= 5 || pruner.restore() == 0) && !lost &&
+                *precision_ > 0.997;
+      if (settled) break;
       idle = 1 - *precision_ < 0.85 * (1 - best) ? 0 : idle + 1;
       best = std::max(best, *precision_);
       // Each round of a large grammar is dear, and its last faults are each rare.
       if (*precision_ > 0.98 && study_.network.size() > 200 && round >= 2) idle += 2;
       keep();
     }
+    if (lexicon_.free_layout && !settled)
+      fallback.admits(try_out(write(), questioner_, lexicon_, study_).precision());
     // Where a seed and a refusal contradict each other within what the network can say, the seed
     // wins.
     for (const Pieces& seed : reader_.seeds) {

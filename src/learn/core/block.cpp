@@ -79,22 +79,15 @@ Sentence plainest(Study& study, const Context& place, Token ending) {
   return {};
 }
 
-NonterminalId add_list(Study& study, const std::vector<Context>& contexts, const Sentence& first,
-                       std::vector<Sentence> witnesses) {
-  Network& network = study.network;
-  const NonterminalId block = network.add_rule(contexts);
-  network.rule_notes(block).anchored = true;
-  network.rule_notes(block).witnesses = std::move(witnesses);
-  extend(study, block, first);
-  extend(study, block, first + first);
-  return block;
-}
-
 // With the brackets around it.
 NonterminalId add_block(Study& study, const Context& place, const Sentence& first,
                         std::vector<Sentence> witnesses) {
   Network& network = study.network;
-  const NonterminalId block = add_list(study, {place}, first, std::move(witnesses));
+  const NonterminalId block = network.add_rule({place});
+  network.rule_notes(block).anchored = true;
+  network.rule_notes(block).witnesses = std::move(witnesses);
+  extend(study, block, first);
+  extend(study, block, first + first);
   const Token opener = place.left.back();
   const NonterminalId group =
       network.add_rule({{place.left.substr(0, place.left.size() - 1), place.right.substr(1)}});
@@ -106,56 +99,9 @@ NonterminalId add_block(Study& study, const Context& place, const Sentence& firs
   return block;
 }
 
-// A place before a keyword, within some construct, where the phrase may stand any number of times.
-std::optional<Context> find_nested_place(Study& study, std::span<const Sentence> seeds,
-                                         const Sentence& phrase) {
-  const Alphabet& alphabet = study.network.alphabet();
-  std::vector<Context> places;
-  for (const Sentence& seed : seeds) {
-    // The last keyword with nothing after it is likely to close something.
-    for (std::size_t at = seed.size(); at-- > 1;) {
-      if (alphabet[seed[at]].role != Traits::Role::keyword ||
-          (at + 2 < seed.size() && !alphabet[seed[at + 1]].ends_line))
-        continue;
-      places.push_back({seed.substr(0, at), seed.substr(at)});
-      break;
-    }
-  }
-  std::ranges::stable_sort(places, {}, [](const Context& place) { return place.right.size(); });
-  for (const Context& place : places | std::views::take(6)) {
-    if (study.valid(place.around(phrase + phrase)) && !study.valid(place.left + phrase))
-      return place;
-  }
-  return std::nullopt;
-}
+}  // namespace
 
-// Where keywords enclose lists of statements, a whole input is such a list.
-void find_nested_inputs(Study& study, std::span<const Sentence> seeds) {
-  const Alphabet& alphabet = study.network.alphabet();
-  const auto has_keyword = [&](const Sentence& seed) {
-    return std::ranges::any_of(
-        seed, [&](Token token) { return alphabet[token].role == Traits::Role::keyword; });
-  };
-  std::vector<Sentence> witnesses;
-  std::ranges::copy_if(seeds, std::back_inserter(witnesses), has_keyword);
-  std::ranges::stable_sort(witnesses, {}, &Sentence::size);
-  witnesses.resize(std::min<std::size_t>(witnesses.size(), 4));
-  const auto repeats = std::ranges::find_if(
-      witnesses, [&](const Sentence& seed) { return study.valid(seed + seed); });
-  if (repeats == witnesses.end()) return;
-  const std::optional<Context> place = find_nested_place(study, seeds, *repeats);
-  if (!place) return;
-  const Sentence first = shrink(study, *repeats);
-  if (!study.valid(place->around(first + first)) ||
-      std::erase_if(witnesses,
-                    [&](const Sentence& seed) { return !study.valid(place->around(seed)); }) > 1)
-    return;
-  add_list(study, {{}, *place}, first, std::move(witnesses));
-  extend(study, Network::root, first);
-}
-
-// Returns whether it found any.
-bool find_bracketed_list(Study& study, std::span<const Sentence> seeds, const Sentence& preamble) {
+void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& preamble) {
   const Network& network = study.network;
   std::vector<Inside> insides = spread_of(insides_of(network.alphabet(), seeds), 30);
   std::ranges::stable_sort(insides, {}, [](const Inside& one) { return one.text.size(); });
@@ -190,7 +136,7 @@ bool find_bracketed_list(Study& study, std::span<const Sentence> seeds, const Se
     const Sentence first = ending == none ? Sentence() : plainest(study, place, ending);
     if (first.empty()) continue;
     std::vector<Sentence> taken = taken_by(place);
-    if (taken.size() < 3 && --patience == 0) return false;
+    if (taken.size() < 3 && --patience == 0) return;
     if (taken.size() < 3) continue;
     // A few declarations stand in the root even where it takes no statements.
     const bool in_root =
@@ -204,7 +150,7 @@ bool find_bracketed_list(Study& study, std::span<const Sentence> seeds, const Se
              (in_root && !study.valid(preamble + one));
     });
     taken.resize(std::min<std::size_t>(taken.size(), 3));
-    if (taken.empty()) return false;
+    if (taken.empty()) return;
     const NonterminalId block = add_block(study, place, first, taken);
     // What may follow a call cannot depend on whether its last statement was ended. So a root that
     // has more than such statements is a copy, and learns what they learn.
@@ -215,16 +161,8 @@ bool find_bracketed_list(Study& study, std::span<const Sentence> seeds, const Se
         std::ranges::count_if(seeds.first(std::min<std::size_t>(seeds.size(), 12)), is_foreign) > 1)
       study.network.rule_notes(Network::root).family = block;
     if (in_root) extend(study, Network::root, preamble + first);
-    return true;
+    return;
   }
-  return false;
-}
-
-}  // namespace
-
-void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& preamble) {
-  if (!find_bracketed_list(study, seeds, preamble) && preamble.empty())
-    find_nested_inputs(study, seeds);
 }
 
 }  // namespace gramlearn::learning

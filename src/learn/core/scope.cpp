@@ -3,6 +3,8 @@
 #include <optional>
 #include <set>
 
+#include "learn/model/walk.hpp"
+
 namespace gramlearn::learning {
 namespace {
 
@@ -37,6 +39,28 @@ std::map<NonterminalId, std::vector<Context>> ways_down(const Network& network,
     }
   }
   return found;
+}
+
+// Whether the token's own plainest phrases are valid outside, so that another token is to blame.
+bool is_bystander(Study& study, Token token, const ScopedToken& scope,
+                  const std::map<NonterminalId, std::vector<Context>>& ways) {
+  const Network& network = study.network;
+  std::vector<Sentence> phrases;
+  for (const StateId id : network.live_states()) {
+    const Edge* edge = network.reader(id, token);
+    if (edge == nullptr || network.takes_any_word(edge->label)) continue;
+    const Sentence phrase = join(network[id].access, token, network[edge->to].exit);
+    const auto way = ways.find(network[id].owner);
+    if (network[id].owner == scope.rule) {
+      phrases.push_back(phrase);
+    } else if (way != ways.end()) {
+      phrases.push_back(way->second.front().around(phrase));
+    }
+  }
+  return !phrases.empty() &&
+         std::ranges::all_of(spread_of(phrases, 3), [&](const Sentence& phrase) {
+           return study.valid(scope.outside.around(phrase));
+         });
 }
 
 enum class Effect : std::uint8_t { inherits, on, off };
@@ -214,6 +238,8 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
   for (const Sentence& probe : study.probes(scope.rule, none)) {
     if (has(probe, token) && study.valid(outside.around(probe))) return false;
   }
+  auto ways = ways_down(study.network, scope.rule);
+  if (is_bystander(study, token, scope, ways)) return false;
   // Two kinds of brackets that were taken for one differ in much more than a token.
   int lead = 0;
   for (const Sentence& probe : study.probes(scope.rule, call_probes)) {
@@ -232,7 +258,6 @@ bool note_scope(Study& study, Token token, const ScopedToken& scope) {
   // Functions end a scope, and among statements they are many.
   const int weight = study.network.rule(scope.rule).voters.empty() ? 3 : 1;
   int witnesses = 0;
-  auto ways = ways_down(study.network, scope.rule);
   for (const Context& way : ways[scope.rule]) {
     if (way.left.empty() || way.right.empty() || has(way.around({}), token) ||
         !study.valid(outside.around(way.around(plain))))

@@ -88,7 +88,7 @@ void Surface::mend(const Scanned& text, Scanner& scanner) {
   };
   for (const std::size_t at : culprits) {
     if (at % 2 == 1 || at == 0 || at + 1 == parts.size()) continue;
-    const char32_t next = parts[at + 1][0];
+    const char32_t next = text.parts[at + 1][0];
     // An odd spelling is a likelier cause than the contact that shows it.
     const bool odd = has(culprits, at - 1) && !std::ranges::any_of(parts[at - 1], is_word) &&
                      details_.spellings.contains(token_before(at));
