@@ -1,7 +1,5 @@
 #include "learn/core/block.hpp"
 
-#include <ranges>
-
 #include "learn/core/extend.hpp"
 #include "learn/core/shrink.hpp"
 #include "learn/model/walk.hpp"

@@ -6,6 +6,7 @@
 #include "learn/propose/fields.hpp"
 #include "learn/propose/finish.hpp"
 #include "learn/propose/queue.hpp"
+#include "learn/propose/siblings.hpp"
 
 namespace gramlearn::learning {
 namespace {
@@ -82,6 +83,13 @@ TEST(Fields, AreOfferedInEachOthersPlace) {
   room.study.note_seed(U"a,a,b-b!");
   rotate_fields(room.study);
   room.expect({U"a,b-b!,a", U"b-b!,a,a"}, {U"a,b-b!"});
+}
+
+TEST(Siblings, GetEachOthersWaysOnWhereTheOracleAgrees) {
+  Classroom room(R"(s ::= "S" [=:] "a" ("W" "b")? | "Sza")",
+                 R"(s ::= "S" ([=z] "a" | ":a" ("W" "b")?))");
+  level_siblings(room.study, 1000);
+  room.expect({U"S=aWb", U"S:aWb", U"Sza"}, {U"SzaWb"});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "learn/core/operand.hpp"
 #include "learn/core/prune.hpp"
 #include "learn/core/traffic.hpp"
+#include "learn/present/fallback.hpp"
 
 namespace gramlearn::learning {
 namespace {
@@ -112,6 +113,20 @@ TEST(Operand, TakesNoItemThatIsValidOnlyWithItsSeparator) {
   notes.voters = {{U"P(", U");"}, {U"P", U";"}, {U"Q", U";"}, {U"R", U";"}, {U"W", U";"}};
   EXPECT_TRUE(is_operand(room.study, *operand, U"(*a,)"));
   EXPECT_FALSE(is_operand(room.study, *operand, U"*a,"));
+}
+
+TEST(Fallback, UndoesARoundThatCostsMuchPrecisionAndKeepsOneThatCostsLittle) {
+  Classroom room(commands, commands);
+  Fallback fallback(room.study);
+  EXPECT_TRUE(fallback.admits(0.95));
+  Network& network = room.study.network;
+  const StateId start = network.rule(Network::root).start;
+  network.connect(start, Label::of('!'), start);
+  network.settle();
+  EXPECT_TRUE(fallback.admits(0.93));
+  room.expect({U"!R;"}, {});
+  EXPECT_FALSE(fallback.admits(0.6));
+  room.expect({U"R;Pa!;"}, {U"!R;"});
 }
 
 }  // namespace
