@@ -3,7 +3,6 @@
 #include "classroom.hpp"
 #include "learn/core/absorb.hpp"
 #include "learn/core/blame.hpp"
-#include "learn/core/block.hpp"
 #include "learn/core/operand.hpp"
 #include "learn/core/prune.hpp"
 #include "learn/core/traffic.hpp"
@@ -66,16 +65,6 @@ TEST(Pruner, DropsAHarmfulWayWhoseValidPhrasesOthersDerive) {
   Pruner pruner(room.study);
   pruner.repair({U"Pb;", U"Pc;", U"Pd;", U"Qa;Pe;"}, 20);
   room.expect({U"Pa;Qa;"}, {U"Pb;", U"Pf;"});
-}
-
-TEST(Block, IsFoundWhereAWholeInputMayStandBetweenKeywords) {
-  Classroom room(R"(s ::= ("Pa" | "W" s "E")*)", R"(s ::= "")");
-  const std::vector<Sentence> seeds{U"Pa", U"WPaE", U"PaWPaPaE"};
-  for (const Span seed : seeds) room.study.note_seed(seed);
-  find_block(room.study, seeds, {});
-  EXPECT_EQ(room.study.network.live_rules().size(), 2);
-  for (const Sentence& seed : seeds) learn_sentence(room.study, seed);
-  room.expect({U"WWWPaEPaEE"}, {U"WWPaE"});
 }
 
 TEST(Pruner, SuspectsOnlyUnseenTokensThatSpoilTheirSamples) {
