@@ -132,7 +132,8 @@ void find_block(Study& study, std::span<const Sentence> seeds, const Sentence& p
   for (const auto& [place, text, depth] : shallow) {
     const Token ending = ending_in(network.alphabet(), text);
     const Sentence first = ending == none ? Sentence() : plainest(study, place, ending);
-    if (first.empty()) continue;
+    // An operator parts operands, and ends no statement.
+    if (first.empty() || is_expression(first + first.substr(0, first.size() - 1))) continue;
     std::vector<Sentence> taken = taken_by(place);
     if (taken.size() < 3 && --patience == 0) return;
     if (taken.size() < 3) continue;
