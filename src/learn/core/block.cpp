@@ -1,7 +1,6 @@
 #include "learn/core/block.hpp"
 
 #include "learn/core/extend.hpp"
-#include "learn/core/shrink.hpp"
 #include "learn/model/walk.hpp"
 
 namespace gramlearn::learning {
